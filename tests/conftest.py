@@ -1,0 +1,15 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Give each test an empty MORELIKE_HOME. Models and kernels stay in the shared cache."""
+    monkeypatch.setenv("MORELIKE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
