@@ -1,0 +1,14 @@
+"""Feature selection: examples in, one score per feature out."""
+
+from .auto import auto_scores
+from .examples import Examples, Scored, Selector
+from .selectors import PAPER_SELECTORS, FixedScores, every_feature, hybrid
+
+SELECTORS: dict[str, Selector] = {
+    "auto": auto_scores,
+    "hybrid": hybrid,
+    **PAPER_SELECTORS,
+    "all": every_feature,
+}
+
+__all__ = ["SELECTORS", "Examples", "FixedScores", "Scored", "Selector"]
