@@ -1,0 +1,44 @@
+"""Morelike's engine. Start with `Collection.open`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ..features.errors import ModelUnavailable, MorelikeError
+from .filters import Filter
+from .library.errors import Busy, Damaged, NewerIndex
+from .library.reports import CollectionInfo, Progress, Report, Status
+from .photos import Example, Photo, PhotoRef, Picture
+
+if TYPE_CHECKING:
+    from .collection import Collection
+    from .results import Hit, Listing, Results
+
+__all__ = [
+    "Busy",
+    "Collection",
+    "CollectionInfo",
+    "Damaged",
+    "Example",
+    "Filter",
+    "Hit",
+    "Listing",
+    "ModelUnavailable",
+    "MorelikeError",
+    "NewerIndex",
+    "Photo",
+    "PhotoRef",
+    "Picture",
+    "Progress",
+    "Report",
+    "Results",
+    "Status",
+]
+
+# These bring in numpy and SQLite, which `morelike --help` should not wait for.
+_LAZY = {"Collection": "collection", "Hit": "results", "Listing": "results", "Results": "results"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_LAZY[name]}", __name__), name)

@@ -1,0 +1,1 @@
+"""A collection's index: scanning, the catalogue, the matrices, thumbnails and indexing."""

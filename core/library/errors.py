@@ -1,0 +1,22 @@
+"""What can go wrong with an index."""
+
+from ...features.errors import MorelikeError
+
+
+class Busy(MorelikeError):
+    """Another process is writing to the index. Reading it still works."""
+
+
+class Damaged(MorelikeError):
+    """Part of the index fails its checks. An update rebuilds that part."""
+
+    def __init__(self, part: str) -> None:
+        super().__init__(f"The index's {part} is damaged: update the collection to rebuild it")
+
+
+class NewerIndex(MorelikeError):
+    def __init__(self, folder: object) -> None:
+        super().__init__(
+            f"The index in {folder} was made by a newer Morelike: upgrade Morelike to open it, "
+            "or set MORELIKE_HOME to another folder to index afresh"
+        )

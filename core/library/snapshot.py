@@ -1,0 +1,31 @@
+"""What a round computes on: the committed features of a collection, as plain arrays."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+BLOCK_ROWS = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixView:
+    """One set's codes for the first `count` rows."""
+
+    rows: NDArray[np.uint8]  # [count, size]
+    blocks: NDArray[np.uint8]  # [count // BLOCK_ROWS, size, BLOCK_ROWS]: the same, feature-major
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A row is one distinct content: copies of a photo share it."""
+
+    keys: NDArray[np.uint64]  # from the content alone, for breaking ties and picking samples
+    live: NDArray[np.bool_]  # whether a searchable file has this content; others may be all zero
+    matrices: dict[str, MatrixView]  # a set that covers no row is absent
+    folder: Path  # for small derived caches, safe to delete
