@@ -1,0 +1,19 @@
+"""Any photo file to an upright sRGB picture. Pillow is imported on first use of `decode`."""
+
+from typing import TYPE_CHECKING, Any
+
+from .errors import Undecodable
+from .suffixes import RAW_SUFFIXES, looks_like_photo
+
+if TYPE_CHECKING:
+    from .pipeline import Decoded, decode
+
+__all__ = ["RAW_SUFFIXES", "Decoded", "Undecodable", "decode", "looks_like_photo"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(name)
+    from . import pipeline
+
+    return getattr(pipeline, name)

@@ -1,0 +1,69 @@
+"""JPEG XL. The decoder has no way to ask for the size alone, so we read the header ourselves."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BytesIO
+from typing import Any
+
+from PIL import Image
+from pillow_jxl import Decoder
+
+from .jpeg import read_jpeg
+from .metadata import parse_exif, read_metadata
+from .request import Request, Size, Stored
+
+_ASPECTS = ((1, 1), (12, 10), (4, 3), (3, 2), (16, 9), (5, 4), (2, 1))
+
+
+def read_jxl(request: Request) -> Stored:
+    data = request.file.read()
+    request.admit(_declared_size(data), 24)
+    decoder: Any = Decoder(num_threads=0)  # its type stub is out of date
+    is_jpeg, info, pixels, icc, boxes = decoder(data)
+    if is_jpeg:  # a recompressed JPEG comes back as the original file
+        inner = replace(request, file=BytesIO(pixels), reserve=lambda _: None)
+        return replace(read_jpeg(inner), format="jxl")
+    mode = "F" if info.mode == "F;16" else info.mode
+    image = Image.frombytes(mode, (info.width, info.height), pixels)
+    exif = next((box.data[4:] for box in boxes if box.box_type == b"Exif"), b"")
+    # libjxl turns the picture as the codestream says, and EXIF only repeats that.
+    metadata = replace(read_metadata(lambda: parse_exif(exif)), orientation=1)
+    return Stored(image, image.size, "jxl", metadata, icc or None)
+
+
+def _codestream_starts(data: bytes) -> Iterator[int]:
+    if data.startswith(b"\xff\x0a"):
+        yield 0
+    position = 0
+    while True:
+        length, kind = struct.unpack_from(">I4s", data, position)
+        content = position + 8
+        if length == 1:
+            (length,) = struct.unpack_from(">Q", data, content)
+            content += 8
+        if kind in (b"jxlc", b"jxlp"):
+            yield content + 4 * (kind == b"jxlp")  # a partial stream starts with its number
+        position += max(length, 8)
+
+
+def _declared_size(data: bytes) -> Size:
+    """The SizeHeader of ISO/IEC 18181-1, which follows the two bytes of the signature."""
+    start = next(_codestream_starts(data)) + 2
+    bits = int.from_bytes(data[start : start + 9], "little")
+
+    def take(count: int) -> int:
+        nonlocal bits
+        bits, value = divmod(bits, 1 << count)
+        return value
+
+    small = take(1)
+
+    def side() -> int:
+        return 8 * (take(5) + 1) if small else take((9, 13, 18, 30)[take(2)]) + 1
+
+    height = side()
+    if aspect := take(3):
+        across, down = _ASPECTS[aspect - 1]
+        return height * across // down, height
+    return side(), height

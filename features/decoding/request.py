@@ -1,0 +1,71 @@
+"""What a format's reader is asked for, the limits it keeps to, and what it hands back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from PIL import Image
+
+from .errors import Undecodable
+from .metadata import Metadata
+
+MAX_PIXELS = 300_000_000
+MAX_JPEG_PIXELS = 800_000_000  # higher, because a JPEG can be decoded at reduced size
+
+# Pillow's own limit would refuse a phone's 200 MP photo.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+
+Size = tuple[int, int]
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Request:
+    file: BinaryIO
+    path: Path | None
+    longest: int | None
+    box: Box
+    reserve: Callable[[int], None]
+
+    def scale(self, size: Size, orientation: int) -> float:
+        """The share of its full resolution at which a picture stored at `size` is needed."""
+        if self.longest is None:
+            return 1.0
+        width, height = turned(size, orientation)
+        left, top, right, bottom = self.box
+        return min(1.0, self.longest / max(width * (right - left), height * (bottom - top)))
+
+    def admit(self, size: Size, bytes_per_pixel: int) -> None:
+        """Refuse a picture past the limit, or wait for the memory to decode it in full."""
+        check_size(size, MAX_PIXELS)
+        self.reserve(size[0] * size[1] * bytes_per_pixel)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Pixels as the file holds them: not yet turned or converted, but possibly reduced."""
+
+    image: Image.Image
+    size: Size  # of the original, before it is turned
+    format: str
+    metadata: Metadata
+    icc: bytes | None = None
+    nclx: tuple[int, int] | None = None  # H.273 code points of the primaries and the transfer
+
+
+def check_size(size: Size, limit: int) -> None:
+    width, height = size
+    if width * height > limit:
+        raise Undecodable(
+            f"too large: {width:,} x {height:,} pixels, and the limit for this format is "
+            f"{limit // 10**6} megapixels"
+        )
+
+
+def scaled(size: Size, scale: float) -> Size:
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def turned(size: Size, orientation: int) -> Size:
+    return (size[1], size[0]) if orientation >= 5 else size

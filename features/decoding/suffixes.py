@@ -1,0 +1,17 @@
+"""Which files are worth opening. Their format is then decided by their content."""
+
+RAW_SUFFIXES = frozenset({
+    ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff", ".iiq", ".kdc",
+    ".mef", ".mos", ".mrw", ".nef", ".nrw", ".orf", ".ori", ".pef", ".raf", ".raw", ".rw2",
+    ".rwl", ".sr2", ".srf", ".srw", ".x3f",
+})  # fmt: skip
+
+PHOTO_SUFFIXES = RAW_SUFFIXES | {
+    ".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".apng", ".webp", ".gif", ".bmp",
+    ".tif", ".tiff", ".heic", ".heif", ".hif", ".heics", ".heifs", ".avif", ".avifs", ".jxl",
+    ".jp2", ".j2k", ".j2c", ".jpf", ".jpx",
+}  # fmt: skip
+
+
+def looks_like_photo(name: str) -> bool:
+    return name[name.rfind(".") :].lower() in PHOTO_SUFFIXES

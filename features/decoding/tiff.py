@@ -1,0 +1,90 @@
+"""TIFF's first page, and telling it from the camera RAW formats that share its header."""
+
+import logging
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from PIL.ExifTags import Base
+from PIL.TiffImagePlugin import TiffImageFile
+
+from .depth import eight_bit
+from .errors import Undecodable
+from .metadata import Metadata, read_metadata
+from .request import Request, Stored, turned
+from .suffixes import RAW_SUFFIXES
+
+_WHITE_IS_ZERO, _RGB = 0, 2
+_SENSOR_DATA = (32803, 34892)  # the photometric interpretations of a mosaic and of linear RAW
+_PREMULTIPLIED, _STRAIGHT_ALPHA = 1, 2
+
+logging.getLogger("tifffile").setLevel(logging.CRITICAL)  # it logs each flaw that it reads past
+
+
+class _Unturned(TiffImageFile):
+    def load_end(self) -> None:
+        """Pillow would turn the picture here, at full size, and fail on broken EXIF."""
+        self._size = self.im.size
+
+
+def read_tiff(request: Request) -> Stored:
+    tags = Image.Exif()
+    tags.bigtiff = 43 in request.file.read(4)[2:]
+    if not tags.bigtiff:
+        request.file.seek(0)
+        tags.load_from_fp(request.file)
+    if _may_be_raw(tags, request):
+        from .raw import NotRaw, read_raw
+
+        try:
+            return read_raw(request)
+        except NotRaw:
+            if Base.DNGVersion in tags:
+                raise
+    request.file.seek(0)
+    try:
+        image = _Unturned(request.file)
+    except SyntaxError:  # Pillow has no mode for it: floating-point colour, for one
+        return _read_deep(request, read_metadata(lambda: tags))
+    metadata = read_metadata(image.getexif)
+    deep = max(image.tag_v2.get(Base.BitsPerSample, (1,))) > 8
+    if deep and image.tag_v2.get(Base.PhotometricInterpretation, _RGB) <= _RGB:
+        return _read_deep(request, metadata)
+    request.admit(turned(image.size, metadata.orientation), 10)
+    image.load()
+    return Stored(image, image.size, "tiff", metadata, image.info.get("icc_profile"))
+
+
+def _may_be_raw(tags: Image.Exif, request: Request) -> bool:
+    request.file.seek(8)
+    if request.file.read(4) in (b"CR\2\0", b"IIII") or Base.DNGVersion in tags:
+        return True
+    if tags.get(Base.PhotometricInterpretation) in _SENSOR_DATA:
+        return True
+    named_raw = request.path is not None and request.path.suffix.lower() in RAW_SUFFIXES
+    return named_raw or (Base.Make in tags and Base.SubIFDs in tags)
+
+
+def _read_deep(request: Request, metadata: Metadata) -> Stored:
+    """Grey or RGB of more than eight bits, many of whose layouts Pillow lacks or misreads."""
+    import tifffile
+
+    request.file.seek(0)
+    with tifffile.TiffFile(request.file, name="photo") as tiff:
+        page: Any = tiff.pages.first
+        if page.photometric > _RGB:
+            raise Undecodable("a TIFF file in a colour space that is not supported")
+        size = page.imagewidth, page.imagelength
+        request.admit(size, 10 + 2 * page.nbytes // (size[0] * size[1]))
+        planes = page.asarray(squeeze=False, maxworkers=1)[:, 0]
+        icc = page.tags.valueof(Base.InterColorProfile)
+    samples = np.moveaxis(planes[..., 0], 0, -1) if len(planes) > 1 else planes[0]
+    colours = 3 if page.photometric == _RGB else 1
+    pixels = eight_bit(samples[..., :colours], page.bitspersample)
+    if page.photometric == _WHITE_IS_ZERO:
+        pixels = 255 - pixels
+    mode = "RGB" if colours == 3 else "L"
+    if page.extrasamples and page.extrasamples[0] in (_PREMULTIPLIED, _STRAIGHT_ALPHA):
+        pixels = np.dstack([pixels, eight_bit(samples[..., colours], page.bitspersample)])
+        mode += "a" if page.extrasamples[0] == _PREMULTIPLIED else "A"
+    return Stored(Image.frombytes(mode, size, pixels), size, "tiff", metadata, icc)
