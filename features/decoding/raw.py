@@ -88,10 +88,10 @@ def _develop(raw: Any, request: Request, tags: Metadata | None, sensor_side: int
     side = sensor_side or round(request.file.seek(0, os.SEEK_END) ** 0.5)
     half = request.scale((side, side), 1) <= 0.5
     request.admit((side, side * 3 // 4), 8 if half else 20)
+    full_side = max(raw.sizes.width, raw.sizes.height)
     with threadpool_limits(1, "openmp"):
         pixels = raw.postprocess(half_size=half, use_camera_wb=True, gamma=(2.4, 12.92))
     image = Image.fromarray(pixels.squeeze())
-    full_side = max(raw.sizes.width, raw.sizes.height, *image.size)
     metadata = replace(tags or Metadata(), orientation=1)  # LibRaw has turned it
     return Stored(image, scaled(image.size, full_side / max(image.size)), "raw", metadata)
 
