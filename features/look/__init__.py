@@ -1,0 +1,1 @@
+"""The `look` set: colour, texture, shape and wavelet norms. `names` lists them in stored order."""
