@@ -1,0 +1,36 @@
+"""Turns the words of a query into weights on the `words` features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .columns import Columns
+from .library.snapshot import Snapshot
+from .statistics import statistics
+
+UNLIKED_PHRASE_WEIGHT = 0.6
+
+
+def phrase_weights(
+    snapshot: Snapshot, columns: Columns, liked: Sequence[str], unliked: Sequence[str]
+) -> np.ndarray:
+    """Weights on values, such that the collection's scores have a standard deviation of one."""
+    from ..features.networks.words import phrase_vector
+
+    weights = np.zeros(len(columns), np.float32)
+    if "words" not in columns.sets:
+        return weights
+    run, stored = columns.sets["words"]
+    rows = statistics(snapshot).samples["words"]
+    sample = np.asarray(snapshot.matrices["words"].rows)[rows].astype(np.float32)
+
+    def standard(vector: np.ndarray) -> np.ndarray:
+        return vector / max(float((sample @ vector).std()), 1e-6)
+
+    def combined(phrases: Sequence[str]) -> np.ndarray:
+        vectors = (standard(phrase_vector(phrase)) for phrase in phrases)
+        return standard(sum(vectors, np.zeros(sample.shape[1], np.float32)))
+
+    direction = standard(combined(liked) - UNLIKED_PHRASE_WEIGHT * combined(unliked))
+    weights[run] = direction[stored] * columns.span[run]
+    return weights

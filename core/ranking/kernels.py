@@ -1,0 +1,63 @@
+"""The loops that read the matrix. They stay in one file, for numba's cache."""
+
+import numpy as np
+
+from ...features.compiled import kernel
+
+SCAN_GROUP = 4  # features added up in 16 bits at a time
+SCAN_WEIGHT_LIMIT = 32767 // (255 * SCAN_GROUP)
+
+
+@kernel
+def gather(
+    matrix: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    low: np.ndarray,
+    gain: np.ndarray,
+    values: np.ndarray,
+    into: np.ndarray,
+    first_column: int,
+) -> None:
+    """Set `values[into, first_column:]` to `(matrix[rows, columns] - low) * gain`."""
+    picked = np.empty(len(columns), np.uint8)
+    for n in range(len(rows)):
+        source = matrix[rows[n]]
+        target = values[into[n]][first_column:]
+        for c in range(len(columns)):
+            picked[c] = source[columns[c]]
+        for c in range(len(columns)):
+            target[c] = (np.float32(picked[c]) - low[c]) * gain[c]
+
+
+@kernel
+def scan(blocks: np.ndarray, columns: np.ndarray, weights: np.ndarray, sums: np.ndarray) -> None:
+    """Add `weights[probe] @ blocks[block, columns]` to `sums[block, probe]`, in whole numbers.
+
+    The count of columns is a multiple of SCAN_GROUP, and no weight passes SCAN_WEIGHT_LIMIT.
+    """
+    for b in range(len(blocks)):
+        block = blocks[b]
+        for c in range(0, len(columns), SCAN_GROUP):
+            f0, f1 = block[columns[c]], block[columns[c + 1]]
+            f2, f3 = block[columns[c + 2]], block[columns[c + 3]]
+            for probe in range(len(weights)):
+                w0, w1 = weights[probe, c], weights[probe, c + 1]
+                w2, w3 = weights[probe, c + 2], weights[probe, c + 3]
+                total = sums[b, probe]
+                for p in range(len(f0)):
+                    total[p] += np.int16(w0 * f0[p] + w1 * f1[p] + w2 * f2[p] + w3 * f3[p])
+
+
+@kernel
+def best_ratio(photos: np.ndarray, examples: np.ndarray) -> np.ndarray:
+    """For each photo, its highest mean of min / max with an example; 0 / 0 counts as 1."""
+    best = np.zeros(len(photos), np.float32)
+    for p in range(len(photos)):
+        for e in range(len(examples)):
+            total = np.float32(0)
+            for f in range(photos.shape[1]):
+                larger = max(photos[p, f], examples[e, f])
+                total += min(photos[p, f], examples[e, f]) / larger if larger else np.float32(1)
+            best[p] = max(best[p], total / photos.shape[1])
+    return best

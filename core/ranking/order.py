@@ -1,0 +1,79 @@
+"""Turns a ranker's scoring into one order of the rows, sorted only as far as it is read."""
+
+import numpy as np
+
+from ...features.errors import MorelikeError
+from ..columns import Columns
+from ..library.snapshot import Snapshot
+from ..statistics import matrices_of
+from .scoring import Scoring
+
+ROWS_AT_ONCE = 2048
+RESCORED = 300
+
+
+class Order:
+    """The shortlist by exact score, then the rest in scan order. Ties break by content."""
+
+    def __init__(
+        self, snapshot: Snapshot, columns: Columns, scoring: Scoring, allowed: np.ndarray
+    ) -> None:
+        self._keys = snapshot.keys
+        self._count = int(np.count_nonzero(allowed))
+        self._rough = np.zeros(0, np.float32)
+        size = scoring.shortlist(self._count)
+        if scoring.probes and self._count > size:
+            from .scan import rough_scores
+
+            self._rough = rough_scores(snapshot, columns, scoring.probes())
+            self._rough[~allowed] = -np.inf
+            rows = self._best_rough(size)
+        else:
+            rows = np.flatnonzero(allowed)
+        # Rounding in matrix products depends on a row's place, so that too must follow content.
+        rows = rows[np.argsort(self._keys[rows])]
+        matrices = matrices_of(snapshot)
+        scores = np.empty(len(rows))
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            some = slice(start, start + ROWS_AT_ONCE)
+            values = columns.stored_values(matrices, rows[some])
+            scores[some] = _checked(scoring.score(values), len(values))
+        rows, scores = _by_score(rows, scores)
+        if scoring.rescore and len(rows):
+            best = slice(RESCORED)
+            revised = scoring.rescore(columns.stored_values(matrices, rows[best]), scores[best])
+            rows[best], scores[best] = _by_score(rows[best], revised)
+        self._shortlist = len(rows)
+        self._sorted = rows, scores
+
+    def __len__(self) -> int:
+        return self._count
+
+    def top(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The first rows and their scores."""
+        rows, scores = self._sorted
+        if min(count, self._count) > len(rows):
+            rows, scores = self._sorted = self._extended(min(4 * count, self._count))
+        return rows[:count], scores[:count]
+
+    def _extended(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        rows, scores = (known[: self._shortlist] for known in self._sorted)
+        rest = self._best_rough(count)[self._shortlist :]
+        behind = self._rough[rest[0]] - self._rough[rest].astype(np.float64)
+        return np.concatenate([rows, rest]), np.concatenate([scores, scores[-1] - 0.001 * behind])
+
+    def _best_rough(self, count: int) -> np.ndarray:
+        least = np.partition(self._rough, -count)[-count]
+        rows = np.flatnonzero(self._rough >= least)
+        return rows[np.lexsort((self._keys[rows], -self._rough[rows]))[:count]]
+
+
+def _by_score(rows: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    order = np.argsort(-scores, kind="stable")
+    return rows[order], scores[order]
+
+
+def _checked(scores: np.ndarray, count: int) -> np.ndarray:
+    if np.shape(scores) != (count,) or not np.isfinite(scores).all():
+        raise MorelikeError("A ranker must give one finite score for each photo.")
+    return scores

@@ -1,0 +1,52 @@
+"""The two papers' rankers."""
+
+import numpy as np
+
+from ...features.errors import MorelikeError
+from ...features.look.wavelet import NORM_OF_CODE
+from ..selection.examples import Examples
+from .geometry import centre_probes, rms_distances
+from .scoring import Score, Scoring
+
+
+def nearest(examples: Examples) -> Scoring:
+    """The share of the way from the nearest unliked example to the nearest liked one."""
+    marked = np.concatenate([examples.liked, examples.unliked])
+    likes = len(examples.liked)
+
+    def score(values: np.ndarray) -> np.ndarray:
+        distances = rms_distances(values, marked)
+        # With no example of a kind, it stands at the greatest distance within the collection.
+        to_liked = distances[:, :likes].min(axis=1) if likes else 1
+        to_unliked = distances[:, likes:].min(axis=1) if len(examples.unliked) else 1
+        return np.divide(to_unliked + 1e-9, to_liked + to_unliked + 2e-9)
+
+    return _shortlisted(score, examples)
+
+
+def ratio(examples: Examples) -> Scoring:
+    """The mean of min / max over the features, with the most similar liked example."""
+    from .kernels import best_ratio
+
+    columns = examples.columns
+    if set(columns.sets) - {"look"}:
+        raise MorelikeError(
+            "The ranker 'ratio' needs amounts, so it works on 'look' features only."
+        )
+    norms = columns.families.get("wavelet", slice(0))
+
+    def amounts(values: np.ndarray) -> np.ndarray:
+        codes = np.rint(values * columns.span + columns.low)
+        codes[:, norms] = NORM_OF_CODE.astype(np.float32)[codes[:, norms].astype(np.uint8)]
+        return codes
+
+    def score(values: np.ndarray) -> np.ndarray:
+        if len(examples.liked):
+            return best_ratio(amounts(values), amounts(examples.liked))
+        return 1 - best_ratio(amounts(values), amounts(examples.unliked))
+
+    return _shortlisted(score, examples)
+
+
+def _shortlisted(score: Score, examples: Examples) -> Scoring:
+    return Scoring(score, probes=lambda: centre_probes(examples))

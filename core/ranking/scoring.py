@@ -1,0 +1,31 @@
+"""What a ranker gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..selection.examples import Examples
+
+Score = Callable[[np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """A ranker may return `score` alone; then every photo is scored by it.
+
+    `score` maps values (photos, features) to a score each, higher for better. `probes` gives rows
+    of weights, such that a good photo has a high dot product with one of them: in a large
+    collection, only the best `shortlist` photos by that measure are scored. `rescore` may revise
+    the scores of the best few, given their values, best first.
+    """
+
+    score: Score
+    probes: Callable[[], np.ndarray] | None = None
+    shortlist: Callable[[int], int] = lambda photos: 8192
+    rescore: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+    distances: Callable[[np.ndarray], np.ndarray] | None = None  # (photos, liked + unliked)
+    family_weights: dict[str, float] | None = None
+
+
+Ranker = Callable[[Examples], Score | Scoring]

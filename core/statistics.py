@@ -1,0 +1,115 @@
+"""What a round needs to know of the whole collection, taken from a sample chosen by content."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..features.errors import MorelikeError
+from ..features.sets import SETS
+from .columns import FAMILY_SPANS, FEATURE_COUNT, SET_OF_FAMILY, SET_SPANS, Codes, Columns
+from .library.snapshot import Snapshot
+
+SAMPLE_SIZE = 4096
+# A set that is still being indexed joins the search once its statistics mean something.
+FEWEST_PHOTOS = 50
+
+
+@dataclass
+class Statistics:
+    samples: dict[str, np.ndarray]  # rows for each usable set, in order of content
+    varying: Columns
+    _chosen: dict[tuple[str, ...], Columns] = field(default_factory=dict)
+
+    def columns(self, families: Sequence[str]) -> Columns:
+        """The features of these families that are not constant."""
+        key = tuple(families)
+        if key not in self._chosen:
+            wanted = np.zeros(len(self.varying), bool)
+            for family in families:
+                wanted[self.varying.families.get(family, slice(0))] = True
+            self._chosen[key] = self.varying.take(wanted)
+        return self._chosen[key]
+
+    def families(self, features: str | Sequence[str] | None) -> list[str]:
+        """The indexed families that a list of sets and families stands for; None means all."""
+        names = [features] if isinstance(features, str) else list(features or self.samples)
+        for name in names:
+            if name not in SETS and name not in FAMILY_SPANS:
+                known = ", ".join(dict.fromkeys([*SETS, *FAMILY_SPANS]))
+                raise MorelikeError(f"There are no features called {name!r}. Choose from: {known}.")
+        families = [
+            family
+            for family, its_set in SET_OF_FAMILY.items()
+            if (family in names or its_set in names) and its_set in self.samples
+        ]
+        if self.samples and not families:
+            wanted = ",".join(dict.fromkeys(SET_OF_FAMILY.get(name, name) for name in names))
+            raise MorelikeError(f"The features '{wanted}' are not indexed yet. Index them first.")
+        return families
+
+
+_measured: "WeakKeyDictionary[Snapshot, Statistics]" = WeakKeyDictionary()
+
+
+def statistics(snapshot: Snapshot) -> Statistics:
+    if snapshot not in _measured:
+        _measured[snapshot] = _measure(snapshot)
+    return _measured[snapshot]
+
+
+def _measure(snapshot: Snapshot) -> Statistics:
+    low, high, mean, spread = np.zeros((4, FEATURE_COUNT), np.float32)
+    samples = {}
+    needed = max(1, min(FEWEST_PHOTOS, int(np.count_nonzero(snapshot.live))))
+    for name, span in SET_SPANS.items():
+        if name not in snapshot.matrices:
+            continue
+        matrix = snapshot.matrices[name].rows
+        rows = _sample(snapshot, len(matrix))
+        if len(rows) >= (1 if name == "look" else needed):
+            samples[name] = rows
+            codes = np.asarray(matrix)[rows]
+            low[span], high[span] = codes.min(axis=0), codes.max(axis=0)
+            exact_mean = codes.sum(axis=0, dtype=np.uint32) / len(rows)
+            squares = np.square(codes, dtype=np.uint16).sum(axis=0, dtype=np.uint32) / len(rows)
+            mean[span], spread[span] = exact_mean, np.sqrt(np.maximum(squares - exact_mean**2, 0))
+    varying = np.flatnonzero(high > low)
+    low, span = low[varying], (high - low)[varying]
+    columns = Columns(varying, low, span, (mean[varying] - low) / span, spread[varying] / span)
+    return Statistics(samples, columns)
+
+
+def _sample(snapshot: Snapshot, covered: int) -> np.ndarray:
+    rows = np.flatnonzero(snapshot.live[:covered])
+    if len(rows) > SAMPLE_SIZE:
+        rows = rows[np.argpartition(snapshot.keys[rows], SAMPLE_SIZE)[:SAMPLE_SIZE]]
+    return rows[np.argsort(snapshot.keys[rows])]
+
+
+def matrices_of(snapshot: Snapshot) -> dict[str, np.ndarray]:
+    return {name: view.rows for name, view in snapshot.matrices.items()}
+
+
+class FeatureTable(NamedTuple):
+    """Values as selectors see them: a row for each photo, a column for each name."""
+
+    names: list[str]
+    families: list[str]
+    values: np.ndarray
+
+
+def feature_table(
+    snapshot: Snapshot, features: str | Sequence[str] | None, codes: Sequence[Codes] | None
+) -> FeatureTable:
+    """The values of the photos with these codes or, with None, of a sample of the collection."""
+    known = statistics(snapshot)
+    columns = known.columns(known.families(features))
+    if codes is not None:
+        values = columns.values(codes)
+    else:
+        samples = [known.samples[name] for name in columns.sets] or [np.zeros(0, np.int64)]
+        values = columns.stored_values(matrices_of(snapshot), min(samples, key=len))
+    return FeatureTable(columns.names, columns.family_names, values)

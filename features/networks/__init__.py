@@ -1,0 +1,1 @@
+"""The `subject` and `words` sets: fetching the makers' weights, building graphs, running them."""

@@ -1,0 +1,106 @@
+"""The process that fetches, checks and builds one model. It reports in lines of JSON."""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from tqdm import tqdm
+
+from ..errors import ModelUnavailable
+from .architectures import WRITERS
+from .models import MODELS, Model, SourceFile, is_ready, model_folder
+
+REPORT_SECONDS = 0.2
+
+
+@dataclass
+class Tally:
+    done: int = 0
+
+
+def source_files(model: Model, folder: Path | None, tally: Tally) -> dict[str, Path]:
+    """The maker's files by name, each checked against its SHA-256."""
+    paths = {}
+    for file in model.files:
+        finished = tally.done + file.size
+        path = folder / file.name if folder else _download(model, file, tally)
+        if not path.is_file():
+            raise ModelUnavailable(f"{folder} has no {file.name}; get it from {model.repo}.")
+        with path.open("rb") as stream:
+            intact = hashlib.file_digest(stream, "sha256").hexdigest() == file.sha256
+        if not intact:
+            if not folder:
+                path.resolve().unlink()  # so that the next try downloads it afresh
+            raise ModelUnavailable(f"{path} is damaged, or is not the file from {model.repo}.")
+        paths[file.name], tally.done = path, finished
+    return paths
+
+
+def _download(model: Model, file: SourceFile, tally: Tally) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import hf_hub_download
+
+    class Counter(tqdm):
+        def __init__(self, *_: Any, **options: Any) -> None:
+            super().__init__(disable=True)
+            self._before = tally.done
+            tally.done += options.get("initial", 0)
+
+        def update(self, n: float | None = 1) -> None:
+            tally.done = min(tally.done + int(n or 0), self._before + file.size)
+
+    try:
+        return Path(
+            hf_hub_download(
+                model.repo, file.name, revision=model.revision, token=False, tqdm_class=Counter
+            )
+        )
+    except Exception as error:
+        cause = getattr(error, "strerror", None) or "check the network connection"
+        raise ModelUnavailable(f"{model.repo} could not be downloaded; {cause}.") from error
+
+
+def build(name: str, folder: Path | None, tally: Tally) -> None:
+    target = model_folder(name)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        if is_ready(name):
+            return
+        files = source_files(MODELS[name], folder, tally)
+        draft = target.with_suffix(".draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        for file_name, content in WRITERS[name](files):
+            with (draft / file_name).open("wb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+        draft.rename(target)
+
+
+def _stop_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main(name: str, folder: str | None = None) -> None:
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    tally = Tally()
+    job = ThreadPoolExecutor(1).submit(build, name, Path(folder) if folder else None, tally)
+    while not job.done():
+        wait([job], REPORT_SECONDS)
+        print(json.dumps({"done": tally.done}), flush=True)
+    if error := job.exception():
+        print(json.dumps({"error": str(error)}), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
