@@ -25,4 +25,5 @@ def _white_of(samples: NDArray) -> float:
     brightest = float(np.percentile(sample, 99))
     if samples.dtype.kind == "f" and brightest <= _BRIGHTEST_HIGHLIGHT:
         return 1
-    return next((white for white in (255, 65535) if brightest <= white), brightest)
+    full = 2**32 - 1 if samples.dtype.kind == "u" and brightest > 2**24 else brightest
+    return next((white for white in (255, 65535) if brightest <= white), full)

@@ -1,5 +1,6 @@
 """JPEG, decoded at an eighth, a quarter or half of its size where that is enough."""
 
+from io import BytesIO
 from typing import BinaryIO
 
 from PIL.JpegImagePlugin import JpegImageFile
@@ -8,6 +9,7 @@ from .errors import Undecodable
 from .metadata import Metadata, read_metadata
 from .request import MAX_JPEG_PIXELS, MAX_PIXELS, Request, Stored, check_size, scaled
 
+_START_OF_SCAN = b"\xff\xda"
 _END_OF_IMAGE = b"\xff\xd9"
 
 
@@ -20,9 +22,11 @@ class Jpeg(JpegImageFile):
         file.seek(0)
         super().__init__(file)
         self.decodermaxblock = 1 << 20
+        self.picture_bytes = -file.tell()  # loading reads the header again
 
     def load_read(self, read_bytes: int) -> bytes:
         data = super().load_read(read_bytes)
+        self.picture_bytes += len(data)
         if data or self.cut_short:
             return data
         self.cut_short = True
@@ -31,7 +35,16 @@ class Jpeg(JpegImageFile):
 
 def read_jpeg(request: Request) -> Stored:
     image = Jpeg(request.file)
-    return load_jpeg(image, read_metadata(image.getexif), request)
+    metadata = read_metadata(image.getexif)
+    try:
+        return load_jpeg(image, metadata, request)
+    except OSError as error:
+        if error.errno or not image.info.get("progressive"):
+            raise
+    # Each scan refines the whole picture, so a broken last one can be left out.
+    request.file.seek(0)
+    earlier_scans = request.file.read().rpartition(_START_OF_SCAN)[0]
+    return load_jpeg(Jpeg(BytesIO(earlier_scans)), metadata, request.already_reserved())
 
 
 def load_jpeg(image: Jpeg, metadata: Metadata, request: Request) -> Stored:
@@ -47,8 +60,8 @@ def load_jpeg(image: Jpeg, metadata: Metadata, request: Request) -> Stored:
         # Rubbish after the last row is an error to libjpeg, but the picture is whole.
         if error.errno or image.tile or not _reaches_last_row(image):
             raise
-    if image.cut_short and image.convert("L").getextrema() in ((127, 127), (128, 128)):
-        raise Undecodable("the JPEG file ends before its picture starts")
+    if image.cut_short and 8 * image.picture_bytes < pixels / 64:  # not a bit for each block
+        raise Undecodable("the JPEG file ends before its picture has properly started")
     return Stored(image, size, "jpeg", metadata, image.info.get("icc_profile"))
 
 

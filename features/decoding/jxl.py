@@ -6,9 +6,11 @@ from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 from PIL import Image
 from pillow_jxl import Decoder
 
+from .depth import eight_bit
 from .jpeg import read_jpeg
 from .metadata import parse_exif, read_metadata
 from .request import Request, Size, Stored
@@ -22,14 +24,30 @@ def read_jxl(request: Request) -> Stored:
     decoder: Any = Decoder(num_threads=0)  # its type stub is out of date
     is_jpeg, info, pixels, icc, boxes = decoder(data)
     if is_jpeg:  # a recompressed JPEG comes back as the original file
-        inner = replace(request, file=BytesIO(pixels), reserve=lambda _: None)
+        inner = replace(request.already_reserved(), file=BytesIO(pixels))
         return replace(read_jpeg(inner), format="jxl")
-    mode = "F" if info.mode == "F;16" else info.mode
-    image = Image.frombytes(mode, (info.width, info.height), pixels)
-    exif = next((box.data[4:] for box in boxes if box.box_type == b"Exif"), b"")
+    # Colour comes back in eight bits, but grey in its own depth, whatever the mode says.
+    channels = len(info.mode) if info.mode[0] in "LR" else 1
+    depth = len(pixels) // (info.width * info.height * channels)
+    samples = np.frombuffer(pixels, {1: "u1", 2: "u2", 4: "f4"}[depth])
+    samples = samples.reshape(info.height, info.width, channels)
+    samples = eight_bit(samples, 8 * depth) if depth > 1 else samples
+    image = Image.fromarray(samples[..., 0] if channels == 1 else samples)
     # libjxl turns the picture as the codestream says, and EXIF only repeats that.
-    metadata = replace(read_metadata(lambda: parse_exif(exif)), orientation=1)
+    metadata = replace(read_metadata(lambda: _exif(boxes)), orientation=1)
     return Stored(image, image.size, "jxl", metadata, icc or None)
+
+
+def _exif(boxes: list[Any]) -> Image.Exif:
+    for box in boxes:
+        kind, data = box.box_type, box.data
+        if kind == b"brob" and data.startswith(b"Exif"):
+            from imagecodecs import brotli_decode
+
+            kind, data = b"Exif", bytes(brotli_decode(data[4:]))
+        if kind == b"Exif":  # the tags follow an offset, which some writers leave out
+            return parse_exif(data if data[:2] in (b"II", b"MM") else data[4:])
+    return Image.Exif()
 
 
 def _codestream_starts(data: bytes) -> Iterator[int]:

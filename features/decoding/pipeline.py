@@ -133,9 +133,8 @@ def _shrink(image: Image.Image, stored: Stored, request: Request) -> Image.Image
     left, top, right, bottom = _as_stored(request.box, orientation)
     # The shape comes from the original, because a reduced decode rounds each side up.
     width, height = stored.size
-    available = max(image.size) / max(width, height)
-    scale = min(request.scale(stored.size, orientation), available)
-    if scale == available:
+    scale = request.scale(stored.size, orientation)
+    if round(scale * max(width, height)) > max(image.size):
         width, height, scale = image.width, image.height, 1.0
     size = scaled((round(width * (right - left)), round(height * (bottom - top))), scale)
     box = left * image.width, top * image.height, right * image.width, bottom * image.height

@@ -41,7 +41,7 @@ def read_raw(request: Request) -> Stored:
         if side < min(0.75 * needed, _AMPLE_PREVIEW):
             with suppress(_libraw.LibRawError):  # a small preview is better than nothing
                 return _develop(raw, request, metadata, sensor_side)
-            request = replace(request, reserve=lambda _: None)
+            request = request.already_reserved()
     return _from_preview(preview, request, metadata, sensor_side)
 
 

@@ -1,7 +1,7 @@
 """What a format's reader is asked for, the limits it keeps to, and what it hands back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -40,6 +40,10 @@ class Request:
         """Refuse a picture past the limit, or wait for the memory to decode it in full."""
         check_size(size, MAX_PIXELS)
         self.reserve(size[0] * size[1] * bytes_per_pixel)
+
+    def already_reserved(self) -> "Request":
+        """For a second attempt, since `reserve` is to be called once."""
+        return replace(self, reserve=lambda _: None)
 
 
 @dataclass(frozen=True)

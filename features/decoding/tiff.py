@@ -29,8 +29,7 @@ class _Unturned(TiffImageFile):
 
 def read_tiff(request: Request) -> Stored:
     tags = Image.Exif()
-    tags.bigtiff = 43 in request.file.read(4)[2:]
-    if not tags.bigtiff:
+    if b"+" not in request.file.read(4):  # a BigTIFF is never RAW
         request.file.seek(0)
         tags.load_from_fp(request.file)
     if _may_be_raw(tags, request):
