@@ -11,6 +11,7 @@ from .photos import Example, Photo, PhotoRef, Picture
 
 if TYPE_CHECKING:
     from .collection import Collection
+    from .library.home import home_folder
     from .results import Hit, Listing, Results
 
 __all__ = [
@@ -32,10 +33,17 @@ __all__ = [
     "Report",
     "Results",
     "Status",
+    "home_folder",
 ]
 
 # These bring in numpy and SQLite, which `morelike --help` should not wait for.
-_LAZY = {"Collection": "collection", "Hit": "results", "Listing": "results", "Results": "results"}
+_LAZY = {
+    "Collection": "collection",
+    "Hit": "results",
+    "Listing": "results",
+    "Results": "results",
+    "home_folder": "library.home",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -20,3 +20,12 @@ class NewerIndex(MorelikeError):
             f"The index in {folder} was made by a newer Morelike: upgrade Morelike to open it, "
             "or set MORELIKE_HOME to another folder to index afresh"
         )
+
+
+class CannotWrite(MorelikeError):
+    def __init__(self, folder: object, cause: Exception) -> None:
+        reason = getattr(cause, "strerror", None) or cause
+        super().__init__(
+            f"Cannot write the index in {folder} ({reason}). Finished work is kept: "
+            "free some space there, or check that it is writable, and update again"
+        )

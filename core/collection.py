@@ -1,0 +1,293 @@
+"""The public face of the engine: open a collection, update it, search it."""
+
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias
+
+import numpy as np
+
+from ..features.errors import MorelikeError
+from .filters import Filter
+from .library import home, manifest, roots, summary
+from .library.reader import Reader
+from .library.reports import CollectionInfo, Progress, Report, Status
+from .library.snapshot import Snapshot
+from .library.subset import subset_of
+from .library.writer import LOCK_FILE, write_lock
+from .photos import Example, Photo, PhotoRef
+from .results import FileListing, Listing, Results, RowListing
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from .ranking.scoring import Ranker
+    from .selection.examples import Selector
+    from .statistics import FeatureTable
+    from .work import Work
+
+AnyPath: TypeAlias = str | os.PathLike[str]
+
+
+class Collection:
+    """The photos under some folders. Every method is safe from any thread, also during `update`."""
+
+    def __init__(self, index_folder: Path) -> None:
+        self.index_folder = index_folder
+        self.id = manifest.load(index_folder).id
+        self._writing = threading.RLock()
+        self._cancels: set[threading.Event] = set()
+        self._reader = Reader(index_folder, self._writing)
+        self._work: Work | None = None
+        self._work_lock = threading.Lock()
+
+    @classmethod
+    def open(
+        cls, folder: AnyPath, *more_folders: AnyPath, private_home: Path | None = None
+    ) -> Self:
+        """Give the collection that has this folder among its roots, or make one.
+
+        Further folders become roots of it too. An index in a `private_home` stays out of `recent`.
+        """
+        folders = list(dict.fromkeys(map(home.resolved, (folder, *more_folders))))
+        base = home.resolved(private_home) if private_home else home.home_folder()
+        collection = cls(home.open_index(base, folders))
+        collection._reader.check()
+        home.note_opened(collection.index_folder)
+        return collection
+
+    @staticmethod
+    def recent() -> list[CollectionInfo]:
+        """Every collection, the last opened first."""
+        known = home.indexes(home.home_folder()).values()
+        return [CollectionInfo(each.id, each.name, tuple(each.roots.values())) for each in known]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Collection {self.id}>"
+
+    def close(self) -> None:
+        """Cancel any update and wait for it. Results already returned stay usable."""
+        with self._interrupting(), self._work_lock:
+            work, self._work = self._work, None
+        if work:
+            work.close()
+        self._reader.release()
+
+    def forget(self) -> None:
+        """Delete the index and the saved work (see `work.at_stake()`). Photos are untouched."""
+        with self._interrupting(), write_lock(self.index_folder):
+            self.close()
+            home.delete_index(self.index_folder, keep=self.index_folder / LOCK_FILE)
+        shutil.rmtree(self.index_folder)
+
+    @property
+    def name(self) -> str:
+        return manifest.load(self.index_folder).name
+
+    @property
+    def roots(self) -> tuple[Path, ...]:
+        return tuple(manifest.load(self.index_folder).roots.values())
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The sets that `update` keeps up."""
+        return manifest.load(self.index_folder).features
+
+    @property
+    def version(self) -> str:
+        """Changes whenever anything searchable does, by any process."""
+        return self._reader.version()
+
+    @property
+    def work(self) -> "Work":
+        """Marks, saved searches and judgements."""
+        from .work import Work
+
+        with self._work_lock:
+            self._work = self._work or Work(self)
+            return self._work
+
+    def add_root(self, folder: AnyPath) -> None:
+        """Its photos arrive with the next update."""
+        roots.add(self.index_folder, home.resolved(folder))
+
+    def remove_root(self, folder: AnyPath) -> None:
+        """Erase a root's photos from the index."""
+        with self._interrupting():
+            roots.remove(self.index_folder, home.resolved(folder))
+
+    def move_root(self, old: AnyPath, new: AnyPath) -> None:
+        """Point a root at the place its photos are now. Nothing is decoded again."""
+        with self._interrupting():
+            roots.move(self.index_folder, old, home.resolved(new))
+
+    def confirm_deleted(self, folder: AnyPath) -> None:
+        """Erase the photos in and below a folder that the last update found offline or gone."""
+        with self._interrupting():
+            roots.confirm_deleted(self._reader.view(), Path(folder).expanduser().absolute())
+
+    def update(
+        self,
+        features: Iterable[str] | None = None,
+        *,
+        progress: Callable[[Progress], None] | None = None,
+        cancel: threading.Event | None = None,
+        download: bool = True,
+        verify: bool = False,
+    ) -> Report:
+        """Bring the index up to date: the collection's own sets, or `look` and those named.
+
+        A named set that cannot be had raises ModelUnavailable. One of the collection's own, and
+        any with `download=False`, is listed in the report instead. `verify` reads the whole index
+        to check it. Raises Busy while another process is updating.
+        """
+        from .library.update import Cancel, Update
+
+        names = None if features is None else _texts(features)
+        update = Update(self.index_folder, names, progress, Cancel(cancel), download, verify)
+        self._cancels.add(update.cancel)
+        try:
+            with self._writing:
+                report = update.run()
+        finally:
+            self._cancels.discard(update.cancel)
+        if update.changed and not report.cancelled:
+            from .round import warm_up
+
+            warm_up(self.snapshot())
+        return report
+
+    def search(
+        self,
+        like: Iterable[Example] | Example = (),
+        unlike: Iterable[Example] | Example = (),
+        *,
+        text: str | Sequence[str] = (),
+        unlike_text: str | Sequence[str] = (),
+        method: str = "auto",
+        features: str | Sequence[str] | None = None,
+        selector: "str | Selector | None" = None,
+        ranker: "str | Ranker | None" = None,
+        keep: float | None = None,
+        where: Filter | None = None,
+        stacked: bool = False,
+        limit: int | None = None,
+    ) -> Results:
+        """Rank the collection, best first: a hit for each file, or stack, less the examples'."""
+        from .round import Query
+        from .searching import run_search
+
+        words = _texts(text), _texts(unlike_text)
+        query = Query((), (), *words, method, _texts(features) or None, selector, ranker, keep)
+        return run_search(self._reader.view(), like, unlike, query, where, stacked, limit)
+
+    def browse(
+        self,
+        where: Filter | None = None,
+        *,
+        order: Literal["date", "folder"] = "date",
+        stacked: bool = False,
+    ) -> Listing:
+        """The photos newest first, or by folder and name."""
+        if order not in ("date", "folder"):
+            raise MorelikeError(f"Unknown order {order!r}: choose date or folder")
+        view = self._reader.view()
+        subset = subset_of(view, where, stacked)
+        ids = subset.newest_first if order == "date" else subset.listed(view.ids_by_path)
+        return FileListing(view, subset, ids)
+
+    def overview(
+        self, seed: int = 0, where: Filter | None = None, *, stacked: bool = False
+    ) -> Listing:
+        """The photos shuffled, with the first few hundred chosen to differ."""
+        from .overview import varied_order
+
+        view = self._reader.view()
+        subset = subset_of(view, where, stacked)
+        rows = varied_order(view.snapshot, subset.allowed, seed)
+        return RowListing(view, subset, lambda k: (rows[:k], np.zeros(k)), subset.hits)
+
+    def duplicates(self) -> list[list[Photo]]:
+        """Groups of copies and near-copies, each with its largest photo first."""
+        from .copies import duplicate_groups
+
+        return duplicate_groups(self._reader.view())
+
+    def feature_table(
+        self, features: str | Sequence[str] | None = None, examples: Iterable[Example] | None = None
+    ) -> "FeatureTable":
+        """The values that selectors see, for these examples or for a sample of the collection."""
+        from .searching import as_list, codes_of, identify, sets_needed
+        from .statistics import feature_table
+
+        view, names, codes = self._reader.view(), _texts(features) or None, None
+        if examples is not None:
+            sets = sets_needed(view.snapshot, "auto", names)
+            codes = codes_of(view, identify(view, as_list(examples)), sets)
+        return feature_table(view.snapshot, names, codes)
+
+    def snapshot(self) -> Snapshot:
+        return self._reader.view().snapshot
+
+    def status(self) -> Status:
+        return summary.status(self._reader.view())
+
+    def paths(self) -> list[Path]:
+        """Every searchable photo, by folder and name."""
+        return summary.paths(self._reader.view())
+
+    def skipped(self) -> dict[Path, str]:
+        """Files that look like photos, and folders, that could not be read; with the reasons."""
+        return summary.skipped(self._reader.view())
+
+    def folders(self) -> dict[Path, int]:
+        """How many photos lie directly in each folder that has any."""
+        return summary.folders(self._reader.view())
+
+    def months(self) -> dict[tuple[int, int], int]:
+        """How many photos each (year, month) has, oldest first, dated as `Filter` dates them."""
+        return summary.months(self._reader.view())
+
+    def formats(self) -> dict[str, int]:
+        return summary.formats(self._reader.view())
+
+    def photo(self, path: AnyPath) -> Photo | None:
+        return self._reader.view().photos_at([path])[0]
+
+    def find(self, ref: PhotoRef) -> Photo | None:
+        """Follow a photo through moves, edits in place, and rebuilds of the catalogue."""
+        return self._reader.view().find(ref)
+
+    def thumbnail_bytes(self, photo: Photo | AnyPath) -> bytes:
+        """The stored JPEG."""
+        view = self._reader.view()
+        found = photo if isinstance(photo, Photo) else view.photos_at([photo])[0]
+        if found is None:
+            raise MorelikeError(f"{photo} is not in the collection")
+        return view.thumbnail(found)
+
+    def thumbnail(self, photo: Photo | AnyPath) -> "Image.Image":
+        """Upright, in sRGB, with transparency over white."""
+        from ..features.thumbnail import open_thumbnail
+
+        return open_thumbnail(self.thumbnail_bytes(photo))
+
+    @contextmanager
+    def _interrupting(self) -> Iterator[None]:
+        for cancel in list(self._cancels):
+            cancel.set()
+        with self._writing:
+            yield
+
+
+def _texts(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())

@@ -1,0 +1,116 @@
+"""Keeping a view of an index current, whichever process writes to it."""
+
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from . import catalogue, manifest, upkeep
+from .disk import stamp
+from .errors import Busy, CannotWrite, Damaged
+from .matrix import Matrix
+from .pages import FileColumns
+from .snapshot import Snapshot
+from .view import View
+from .writer import writing
+
+# File times can be this coarse, so a newer commit may hide behind a stamp that is this young.
+_SETTLE_SECONDS = 3.0
+
+
+class Reader:
+    def __init__(self, folder: Path, may_write: "threading.RLock") -> None:
+        self._folder = folder
+        self._may_write = may_write  # held by whichever thread of this collection is writing
+        self._lock = threading.Lock()
+        self._view: View | None = None
+        self._stamps: dict[str, str] = {}
+        self._settles_at: float | None = None
+
+    def view(self) -> View:
+        with self._lock:
+            if self._view is None or not self._is_current(self._view):
+                try:
+                    self.check()
+                    self._view = self._load()
+                except Damaged:
+                    catalogue.distrust(self._folder)
+                    self.check(wait=5)
+                    self._view = self._load()
+            return self._view
+
+    def version(self) -> str:
+        """Costs no loading, however much has changed."""
+        try:
+            epoch, generation = self._state()
+        except Damaged:
+            epoch, generation = self.view().epoch, self.view().generation
+        return f"{epoch} {generation} {stamp(self._folder / manifest.FILE)}"
+
+    def release(self) -> None:
+        with self._lock:
+            self._view = None
+
+    def check(self, wait: float = 0) -> None:
+        """Verify what a search relies on if its stamp has changed, unless a writer is at work."""
+        with suppress(Damaged):
+            if catalogue.is_trusted(self._folder):
+                with catalogue.reading(self._folder) as db:
+                    matrices = Matrix.load_all(self._folder, db).values()
+                if all(each.is_outdated or each.stamp == each.current_stamp() for each in matrices):
+                    return
+        if self._may_write.acquire(blocking=False):
+            try:
+                with suppress(Busy, CannotWrite), writing(self._folder, wait) as writer:
+                    upkeep.repair_matrices(writer)
+                    writer.commit()
+            finally:
+                self._may_write.release()
+
+    def _state(self) -> tuple[str, int]:
+        with catalogue.reading(self._folder) as db:
+            return db.execute("SELECT epoch, generation FROM state").fetchone()
+
+    def _is_current(self, view: View) -> bool:
+        if any(stamp(path) != seen for path, seen in self._stamps.items()):
+            return False
+        if self._settles_at is None:
+            return True
+        if time.monotonic() > self._settles_at:
+            self._settles_at = None
+        return self._state() == (view.epoch, view.generation)
+
+    def _load(self) -> View:
+        folder, earlier = self._folder, self._view
+        stamps = {
+            str(folder / name): stamp(folder / name) for name in (catalogue.FILE, manifest.FILE)
+        }
+        known = manifest.load(folder)
+        catalogue.refuse_newer(folder)
+        with catalogue.reading(folder) as db:  # no commit, and so no deletion, until it ends
+            epoch, generation, rows = db.execute("SELECT * FROM state").fetchone()
+            matrices = Matrix.load_all(folder, db).values()
+            stamps |= {str(path): stamp(path) for each in matrices for path in each.paths}
+            usable = [each for each in matrices if each.is_mappable and not each.is_outdated]
+            if earlier is None or earlier.epoch != epoch or earlier.generation > generation:
+                view, files = None, FileColumns.load(db)
+            elif (earlier.generation, earlier.manifest, len(earlier.snapshot.matrices)) == (
+                generation,
+                known,
+                len(usable),
+            ):
+                view, files = earlier, earlier.files
+            else:
+                view, files = None, FileColumns.load(db, earlier.files, earlier.generation)
+            if view is None:
+                keys, live = np.zeros(rows, np.uint64), np.zeros(rows, bool)
+                searchable = files.row[files.live]
+                keys[searchable], live[searchable] = files.key[files.live], True
+                keys.flags.writeable = live.flags.writeable = False
+                snapshot = Snapshot(keys, live, {each.name: each.view() for each in usable}, folder)
+                formats = dict(db.execute("SELECT name, id FROM formats").fetchall())
+                view = View(folder, known, epoch, generation, files, snapshot, formats)
+        self._stamps, self._settles_at = stamps, time.monotonic() + _SETTLE_SECONDS
+        return view

@@ -1,0 +1,143 @@
+"""One update, in order: repair, scan, read what is new, erase what is unused, run the networks."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...features.cache import cache_folder
+from ...features.errors import ModelUnavailable, MorelikeError
+from ...features.networks import models
+from ...features.sets import SETS
+from . import home, manifest, summary, upkeep
+from .backlog import Backlog
+from .errors import Damaged
+from .intake import Intake
+from .pool import Pool
+from .reports import Meter, Progress, Report
+from .scan import Scan
+from .writer import Writer, writing
+
+IDLE_BEFORE_NETWORKS = 1.0  # seconds lost waiting for originals that make a network worth loading
+_TICK = 0.05
+_WORKERS_FOR = {"subject": 8, "words": 3}  # each holds its own copy of the network
+
+log = logging.getLogger(__name__)
+
+
+class Cancel(threading.Event):
+    """Set by the collection, or through the caller's own event, which it leaves alone."""
+
+    def __init__(self, callers: threading.Event | None) -> None:
+        super().__init__()
+        self._callers = callers
+
+    def is_set(self) -> bool:
+        return super().is_set() or bool(self._callers and self._callers.is_set())
+
+
+@dataclass
+class Update:
+    folder: Path
+    features: Sequence[str] | None
+    progress: Callable[[Progress], None] | None
+    cancel: threading.Event
+    download: bool
+    verify: bool
+    report: Report = field(default_factory=Report)
+    changed: bool = False
+
+    def run(self) -> Report:
+        for name in self.features or ():
+            if name not in SETS:
+                raise MorelikeError(f"Unknown feature set {name!r}: choose from {', '.join(SETS)}")
+        try:
+            self._attempt()
+        except Damaged:  # damage that left the stamps alone
+            self.verify = True
+            self._attempt()
+        self.report.cancelled = self.cancel.is_set()
+        return self.report
+
+    def _attempt(self) -> None:
+        with writing(self.folder, verify=self.verify) as writer, closing(Pool()) as pool:
+            known, generation = manifest.load(self.folder), writer.generation
+            wanted = known.features if self.features is None else self.features
+            networks = [name for name in SETS if name in wanted and name != "look"]
+            upkeep.repair(writer, self.verify)
+            own_data = [home.home_folder(), self.folder.parent, cache_folder()]
+            scan = Scan(writer, known.roots, own_data)
+            scan.run(Meter("scan", self.progress), self.cancel)
+            writer.commit()
+            self._catch_up(writer, pool, "look", Backlog(writer, "look"))
+            ready = {name: Backlog(writer, name) for name in networks if models.is_ready(name)}
+            self._read_files(writer, pool, known.roots, ready)
+            for name in networks:
+                if not self.cancel.is_set() and (name in ready or self._prepare(writer, name)):
+                    self._adopt(name)
+                    self._catch_up(writer, pool, name, ready.get(name) or Backlog(writer, name))
+            pool.close()
+            if not self.cancel.is_set():
+                upkeep.erase_unused(writer)
+            gone = "SELECT count(*) FROM files WHERE gone >= ?"
+            self.report.removed = writer.db.execute(gone, (scan.started,)).fetchone()[0]
+            self.report.skipped = writer.db.execute(summary.COUNT_SKIPPED).fetchone()[0]
+            self.changed |= writer.generation != generation
+
+    def _read_files(
+        self, writer: Writer, pool: Pool, roots: dict[int, Path], networks: dict[str, Backlog]
+    ) -> None:
+        if self.cancel.is_set():
+            return
+        meter = Meter("look", self.progress)
+        with closing(Intake(writer, pool, roots, self.report, meter)) as intake:
+            idle = 0.0
+            while not intake.finished and not self.cancel.is_set():
+                intake.read_ahead()
+                pool.fill(intake.take)
+                starved, since = pool.has_idle_worker, time.monotonic()
+                if starved and idle > IDLE_BEFORE_NETWORKS:
+                    for name, backlog in networks.items():
+                        pool.fill(backlog.take, queued=1, workers=_WORKERS_FOR[name])
+                pool.wait(_TICK)
+                idle += starved * (time.monotonic() - since)
+                writer.commit_if_due()
+        writer.commit()
+
+    def _catch_up(self, writer: Writer, pool: Pool, name: str, backlog: Backlog) -> None:
+        if backlog.finished or self.cancel.is_set():
+            return
+        backlog.meter = Meter(name, self.progress)
+        backlog.report()
+        while not backlog.finished and not self.cancel.is_set():
+            pool.fill(backlog.take, workers=_WORKERS_FOR.get(name, 0))
+            pool.wait(_TICK)
+            writer.commit_if_due()
+        writer.commit()
+
+    def _prepare(self, writer: Writer, name: str) -> bool:
+        """Get a network ready. If it cannot be had, say so, or raise if it was named."""
+        if writer.matrix(name).covered == writer.rows and self.features is None:
+            return False  # nothing to compute, so no reason to download
+        model = models.MODELS[name]
+        size = f"{model.download_bytes / 1e6:.0f} MB"
+        try:
+            if not self.download:
+                raise ModelUnavailable(f"The '{name}' features need a download of {size}")
+            log.warning("Downloading %s (%s, once) for the '%s' features.", model.repo, size, name)
+            return models.prepare(name, Meter("download", self.progress), self.cancel)
+        except ModelUnavailable as error:
+            if self.features is not None and self.download:
+                raise
+            self.report.missing[name] = str(error)
+            return False
+
+    def _adopt(self, name: str) -> None:
+        """Make a set one of the collection's own, which later updates keep up."""
+        if name not in manifest.load(self.folder).features:
+            home.edit_manifest(
+                self.folder, lambda old: replace(old, features=(*old.features, name))
+            )
