@@ -116,7 +116,9 @@ class PanelHost(QObject):
         """Show a short message that fades by itself."""
         self._services.notify(message)
 
-    def photo_grid(self, name: str, tile_size: int = 96, parent: QWidget | None = None) -> PhotoGrid:
+    def photo_grid(
+        self, name: str, tile_size: int = 96, parent: QWidget | None = None
+    ) -> PhotoGrid:
         """A read-only grid; `name` is for screen readers.
 
         Fill it with `grid.show_photos(hits_or_photos)`, which reads a lazy sequence off the GUI

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 T = TypeVar("T")
-Lane = Literal["search", "tiles", "viewer", "originals", "save", "long"]
+Lane = Literal["search", "tiles", "viewer", "originals", "save", "index", "long"]
 
 # Each lane has threads of its own, so what the user waits for never queues behind bulk work.
 THREADS: dict[Lane, int] = {
@@ -19,6 +19,7 @@ THREADS: dict[Lane, int] = {
     "viewer": 1,
     "originals": 1,
     "save": 1,
+    "index": 1,
     "long": 8,
 }
 DELIVERY_SECONDS = 0.008

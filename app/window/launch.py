@@ -1,0 +1,49 @@
+"""Starts Qt and opens the window."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from .main_window import MainWindow
+
+# Painting gives up the interpreter's lock often, and waits this long for it behind a busy thread.
+SWITCH_SECONDS = 0.0002
+
+
+def open_window(folders: list[Path], demo: bool = False) -> MainWindow:
+    QApplication.setStyle("Fusion")
+    window = MainWindow()
+    if demo:
+        window.library.open_demo()
+    elif folders:
+        window.library.open(folders)
+    else:
+        window.library.resume()
+    window.show()
+    return window
+
+
+def start_application() -> QApplication:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    application = QApplication(["Morelike"])
+    application.setApplicationName("Morelike")
+    application.setDesktopFileName("morelike")
+    gc.freeze()  # Walking everything imported so far would make each full collection a stall.
+    return application
+
+
+def run(folders: list[Path], demo: bool = False) -> int:
+    application = start_application()
+    window = open_window(folders, demo)
+    sys.excepthook = lambda kind, error, trace: window.services.tasks.failed.emit(error)
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: QTimer.singleShot(0, application.quit))
+    # Python handles a signal only when some Python runs.
+    heartbeat = QTimer(window, interval=300)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    return application.exec()

@@ -1,0 +1,159 @@
+"""Offers the two networks, asks before each download, and says what is missing."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from ...core import MorelikeError
+from ...features.networks.models import MODELS, is_ready, prepare
+from . import dialogs
+from .indexer import Indexer
+from .jobs import Jobs
+from .notices import Banners
+from .services import Services
+from .session import Session
+from .widgets import label
+from .wording import byte_size, counted, duration
+
+OFFERS = {
+    "subject": (
+        "Recognise subjects",
+        "Colour and texture cannot find “my dog” or “bicycles”. A small model can.",
+    ),
+    "words": (
+        "Better results, and search by words",
+        "A larger model improves every search, and lets you type what you want: “red bus”.",
+    ),
+}
+MISSING = {
+    "subject": "Searches go by colour and texture only, not by subject.",
+    "words": "Search by words is not available.",
+}
+
+
+class Learning(QObject):
+    changed = Signal()
+
+    def __init__(
+        self,
+        services: Services,
+        session: Session,
+        indexer: Indexer,
+        jobs: Jobs,
+        banners: Banners,
+        window: QWidget,
+    ) -> None:
+        super().__init__(window)
+        self._services, self._session, self._indexer = services, session, indexer
+        self._jobs, self._banners, self._window = jobs, banners, window
+        self._ready: set[str] = set()
+        self._features: tuple[str, ...] = ()
+        self._fetching: set[str] = set()
+        session.collection_changed.connect(lambda: self._check(ask=True))
+        indexer.contents_changed.connect(lambda settled: self._check())
+        indexer.updated.connect(lambda report: self._check())
+
+    def has(self, name: str) -> bool:
+        return name in self._ready and name in self._features
+
+    def can_offer(self, name: str) -> bool:
+        return bool(self._features) and not self.has(name) and name not in self._fetching
+
+    def offer(self, name: str) -> None:
+        if name in self._fetching:
+            self._services.notify("The model is on its way. Try again in a moment.")
+            return
+        title, pitch = OFFERS[name]
+        model, status = MODELS[name], self._indexer.status
+        photos = status.photos - status.coverage.get(name, 0) if status else 0
+        time = duration(photos * model.seconds_per_photo / (os.cpu_count() or 1))
+        ready = name in self._ready
+        download = f"{byte_size(model.download_bytes)}, once ({model.repo} from Hugging Face)"
+        facts = (
+            f"Download: {'none, the model is already here' if ready else download}.\n"
+            f"Time: {time} for {counted(photos)}, in the background."
+        )
+        sheet = dialogs.Sheet(
+            self._window,
+            title,
+            label(pitch, wrap=True),
+            label(facts, wrap=True),
+            label("It runs on this computer. Your photos never leave it.", "muted", wrap=True),
+            verb="Turn on" if ready else "Download",
+            then=lambda: self._fetch(name),
+            width=540,
+        )
+        if not ready:
+            sheet.add_choice("I have the files…", lambda: self._choose_folder(name))
+        sheet.open()
+
+    def _check(self, ask: bool = False) -> None:
+        collection = self._session.collection
+
+        def note(answer: tuple[set[str], tuple[str, ...]]) -> None:
+            self._ready, self._features = answer
+            self.changed.emit()
+            wanted = "subject" in self._features and self.can_offer("subject")
+            if ask and wanted and not self._services.settings["declined_subject"]:
+                self._ask()
+
+        def read() -> tuple[set[str], tuple[str, ...]]:
+            return set(filter(is_ready, MODELS)), tuple(collection.features if collection else ())
+
+        self._services.tasks.run("long", read, note, key=(self, ask))
+
+    def _ask(self) -> None:
+        size = byte_size(MODELS["subject"].download_bytes)
+        self._banners.put(
+            "subject",
+            "download",
+            f"To find photos by what is in them, Morelike needs one download of {size} "
+            "from Hugging Face. Your photos never leave this computer.",
+            {"Download": lambda: self._fetch("subject"), "Not now": self._decline},
+            self._decline,
+        )
+
+    def _decline(self) -> None:
+        self._banners.remove("subject")
+        self._services.settings["declined_subject"] = True
+        self._services.notify(f"{MISSING['subject']} Change that in the Collection menu any time.")
+
+    def _choose_folder(self, name: str) -> None:
+        files = " and ".join(file.name for file in MODELS[name].files)
+        title = f"Choose the folder with {files} of {MODELS[name].repo}"
+        dialogs.choose_folder(self._window, title, lambda folder: self._fetch(name, folder))
+
+    def _fetch(self, name: str, folder: Path | None = None) -> None:
+        collection, size = self._session.collection, byte_size(MODELS[name].download_bytes)
+        self._banners.remove(name)
+        self._fetching.add(name)
+        self.changed.emit()
+
+        def describe(done: int, total: int) -> str:
+            if folder or done == total:
+                return "Preparing the model"
+            return f"Downloading {byte_size(done)} of {size}"
+
+        def finish(ready: bool) -> None:
+            self._fetching.discard(name)
+            if ready and collection is self._session.collection:
+                self._ready.add(name)
+                self._indexer.adopt([*self._features, name])
+            self._check()
+
+        def fail(error: BaseException) -> None:
+            finish(False)
+            if not isinstance(error, MorelikeError):
+                self._services.tasks.failed.emit(error)
+                return
+            choices = {
+                "Download again": lambda: self._fetch(name),
+                "I have the files…": lambda: self._choose_folder(name),
+            }
+            self._banners.put(name, "warning", f"{MISSING[name]} {error}", choices)
+
+        self._jobs.run(
+            describe, lambda report, cancel: prepare(name, report, cancel, folder), finish, fail
+        )

@@ -1,0 +1,158 @@
+"""Which view is shown, and its content, kept in step with the search and the collection."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core import Filter, MorelikeError, Photo
+from . import views
+from .session import Session
+from .tasks import Tasks
+from .views import SEARCH_VIEWS, Content, Found, View
+
+
+class Navigation(QObject):
+    changed = Signal()
+    content_changed = Signal()
+
+    def __init__(self, tasks: Tasks, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._tasks = tasks
+        self._session = session
+        self.view = self._before_stack = View.EXPLORE
+        self.content = Content()
+        self.loading = False
+        self.outdated = False  # The collection has changed since the content was read.
+        self.error = ""
+        self._contents: dict[View, Content] = {}
+        self._scopes: dict[View, Filter] = {}
+        self._where = Filter()
+        self._seed = 0
+        session.collection_changed.connect(self._reset)
+        session.changed.connect(self._follow_filter)
+        session.round_changed.connect(self._follow_round)
+        session.results_changed.connect(self._follow_results)
+
+    @property
+    def found(self) -> Found | None:
+        source = self.content.source
+        return source if self.view is View.FOUND and isinstance(source, Found) else None
+
+    def go(self, view: View) -> None:
+        self.view = view
+        self._load()
+
+    def open_stack(self, photos: Sequence[Photo]) -> None:
+        self._before_stack = self.view
+        self._contents[View.STACK] = views.stack(photos)
+        self.go(View.STACK)
+
+    def close_stack(self) -> None:
+        self.go(self._before_stack)
+
+    def shuffle(self) -> None:
+        self._seed += 1
+        self._contents.pop(View.EXPLORE, None)
+        self.go(View.EXPLORE)
+
+    def scope(self, view: View) -> Filter:
+        return self._scopes.get(view, Filter())
+
+    def narrow(self, scope: Filter) -> None:
+        """Show only one month or folder of this view."""
+        if scope != self.scope(self.view):
+            self._scopes[self.view] = scope
+            self._contents.pop(self.view, None)
+            self._load()
+
+    def outdate(self) -> None:
+        """Note a change in the collection, and leave the tiles where they are."""
+        self.outdated = True
+        self._forget(*(view for view in View if view not in (self.view, *SEARCH_VIEWS)))
+        self.changed.emit()
+
+    def refresh(self) -> None:
+        self.outdated = False
+        self._forget(*(view for view in View if view not in SEARCH_VIEWS))
+        self._session.reload()
+        if self.view not in SEARCH_VIEWS:
+            self._load()
+        self.changed.emit()
+
+    def _reset(self) -> None:
+        self._contents.clear()
+        self._scopes.clear()
+        self._where, self._seed, self.outdated = self._session.where, 0, False
+        self.content = Content()
+        self.content_changed.emit()
+        self.go(View.RESULTS if self._session.state.shown else View.EXPLORE)
+
+    def _forget(self, *stale: View) -> None:
+        for view in stale:
+            if view is not View.STACK:
+                self._contents.pop(view, None)
+
+    def _follow_filter(self) -> None:
+        if self._where != self._session.where:
+            self._where = self._session.where
+            browsing = (View.EXPLORE, View.DATES, View.FOLDERS)
+            self._forget(*browsing)
+            if self.view in browsing:
+                self._load()
+
+    def _follow_round(self) -> None:
+        if self._session.state.shown:
+            self.go(View.FOUND if self.view is View.FOUND else View.RESULTS)
+        elif self.view in (*SEARCH_VIEWS, View.STACK):
+            self.go(View.EXPLORE)
+
+    def _follow_results(self) -> None:
+        self._forget(*SEARCH_VIEWS)
+        if self.view in SEARCH_VIEWS:
+            self._load()
+
+    def _load(self) -> None:
+        session, view = self._session, self.view
+        self._tasks.cancel(self)
+        self.loading = True
+        if view in SEARCH_VIEWS and session.running:
+            self.changed.emit()
+        elif view in self._contents:
+            self._show(self._contents[view])
+        elif view in SEARCH_VIEWS and session.results is not None and session.state.shown:
+            make = views.results if view is View.RESULTS else views.found
+            self._show(make(session.results, session.state.shown))
+        elif reader := self._reader(view):
+            slow = view is View.DUPLICATES
+            self._tasks.run("long" if slow else "search", reader, self._show, self._fail, key=self)
+            if slow:
+                self.content = Content()
+                self.content_changed.emit()
+            self.changed.emit()
+        else:
+            self._show(Content(), session.error)
+
+    def _reader(self, view: View) -> Callable[[], Content] | None:
+        collection = self._session.collection
+        if collection is None or view in SEARCH_VIEWS:
+            return None
+        if view is View.EXPLORE:
+            return partial(views.explore, collection, self._where, self._seed)
+        if view is View.DUPLICATES:
+            return partial(views.duplicates, collection)
+        return partial(views.browse, collection, self._where, self.scope(view), view)
+
+    def _show(self, content: Content, error: str = "") -> None:
+        self.loading, self.error = False, error
+        if len(content.source):
+            self._contents[self.view] = content
+        if content is not self.content:
+            self.content = content
+            self.content_changed.emit()
+        self.changed.emit()
+
+    def _fail(self, error: BaseException) -> None:
+        self._show(Content(), str(error))
+        if not isinstance(error, MorelikeError):
+            self._tasks.failed.emit(error)

@@ -1,0 +1,95 @@
+"""The bottom line: what the collection holds, the round, and whatever is under way."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QProgressBar, QSlider
+
+from .actions import Actions
+from .indexer import Indexer
+from .session import Session
+from .stage import LARGEST_TILE, SMALLEST_TILE
+from .widgets import STRETCH, ElidedLabel, button, label, named, row
+from .wording import counted, dotted, duration
+
+STAGES = {"look": "Reading photos", "subject": "Learning subjects", "words": "Learning words"}
+
+
+class Activity(QFrame):
+    """One job under way, with its progress and a button that stops it."""
+
+    def __init__(self, verb: str, act: Callable[[], object]) -> None:
+        super().__init__()
+        self.text, self._bar = ElidedLabel("muted"), named(QProgressBar(), "Progress")
+        self._bar.setFixedWidth(90)
+        self.button = button(verb, act, role="link")
+        self.setLayout(row(self.text, self._bar, self.button, spacing=8))
+
+    def report(self, text: str, done: int = 0, total: int = 0) -> None:
+        self.text.setText(text)
+        self._bar.setVisible(total > 0)
+        self._bar.setValue(100 * done // max(total, 1))
+
+
+class StatusBar(QFrame):
+    def __init__(self, session: Session, indexer: Indexer, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._indexer = session, indexer
+        self.photos, self.round = label(role="muted"), label(role="muted")
+        self.skipped = actions.text_button("skipped", "Skipped", role="link")
+        self.indexing = Activity("Pause", actions["pause"].trigger)
+        self.tile_size = named(QSlider(Qt.Orientation.Horizontal), "Tile size")
+        self.tile_size.setRange(SMALLEST_TILE, LARGEST_TILE)
+        self.tile_size.setSingleStep(20)
+        self.tile_size.setPageStep(60)
+        self.tile_size.setFixedWidth(100)
+        self.tile_size.setToolTip("Tile size")
+        self.tile_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._jobs = row(self.indexing, spacing=16)
+        parts = (self.photos, self.skipped, self.round, STRETCH, self._jobs, self.tile_size)
+        self.setLayout(row(*parts, margins=(14, 0, 14, 0), spacing=14))
+        self.setProperty("role", "status")
+        self.setFixedHeight(30)
+        for signal in (session.changed, session.results_changed, indexer.changed):
+            signal.connect(self._present)
+        indexer.progressed.connect(self._present_indexing)
+
+    def begin(self, cancel: Callable[[], object]) -> Activity:
+        """The caller deletes the activity when its job is over."""
+        activity = Activity("Cancel", cancel)
+        self._jobs.insertWidget(0, activity)
+        return activity
+
+    def _present(self) -> None:
+        session, status = self._session, self._indexer.status
+        skipped, shown = status.skipped if status else 0, session.state.shown
+        self.skipped.setVisible(skipped > 0)
+        self.skipped.setText(f"{skipped:,} skipped")
+        if shown is None or session.error:
+            self.round.setText("")
+        else:
+            took = "searching…" if session.running else f"{session.seconds * 1000:,.0f} ms"
+            self.round.setText(f"Round {shown.round or len(session.state.rounds)}, {took}")
+        self._present_indexing()
+
+    def _present_indexing(self) -> None:
+        indexer, activity = self._indexer, self.indexing
+        progress, count = indexer.progress, indexer.status.photos if indexer.status else 0
+        waiting = progress.total - progress.done if progress and progress.stage == "look" else 0
+        self.photos.setText(
+            f"Searches cover {counted(count)} so far" if waiting else counted(count)
+        )
+        activity.setVisible(indexer.running or indexer.paused or indexer.busy)
+        activity.button.setText("Resume" if indexer.paused else "Pause")
+        activity.button.setVisible(not indexer.busy)
+        if indexer.busy:
+            activity.report("Another Morelike is indexing; its photos appear here")
+        elif indexer.paused:
+            activity.report("Indexing paused")
+        elif progress is None or progress.stage not in STAGES:
+            found = progress and progress.done and f"{progress.done:,} found"
+            activity.report(dotted("Looking for changes", found))
+        else:
+            left = progress.seconds_left and f"{duration(progress.seconds_left)} left"
+            text = f"{STAGES[progress.stage]}: {progress.done:,} of {progress.total:,}"
+            activity.report(dotted(text, left), progress.done, progress.total)

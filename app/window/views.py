@@ -1,0 +1,124 @@
+"""What each view of the grid holds. Whatever takes a collection runs off the GUI thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from ...core import Collection, Filter, Hit, Photo, Results
+from ...core.work import Search
+from .grid import Sections
+from .pages import Shown, Source
+from .wording import counted
+
+DEFAULT_CUTOFF = 20
+REGION = "Part of "  # Starts the name of an example that was cut from a photo.
+
+
+class View(Enum):
+    RESULTS = "Results"
+    FOUND = "Found"
+    EXPLORE = "Explore"
+    DATES = "Dates"
+    FOLDERS = "Folders"
+    DUPLICATES = "Duplicates"
+    STACK = "Stack"
+
+
+SEARCH_VIEWS = (View.RESULTS, View.FOUND)
+
+
+@dataclass(frozen=True)
+class Content:
+    source: Source = ()
+    summary: str = ""
+    sections: Sections | None = None
+    captions: bool = False
+
+
+@dataclass(frozen=True)
+class Found:
+    """The liked photos, then every result. Those down to the cut-off count as found."""
+
+    liked: Sequence[Photo]
+    results: Results
+
+    def __len__(self) -> int:
+        return len(self.liked) + len(self.results)
+
+    def __getitem__(self, ranks: slice) -> list[Hit | Shown]:
+        start, stop = (max(0, end - len(self.liked)) for end in (ranks.start, ranks.stop))
+        return [*self.liked[ranks], *self.results[start:stop]]
+
+    def cutoff(self, search: Search) -> int:
+        return min(DEFAULT_CUTOFF if search.cutoff is None else search.cutoff, len(self.results))
+
+    def sections(self, search: Search) -> Sections:
+        cutoff = self.cutoff(search)
+        titles = [
+            f"Liked: {len(self.liked):,}",
+            f"Best results: {cutoff:,}",
+            "Below the cut-off, and not included. Use a photo's scissors to cut after it.",
+        ]
+        return Sections(
+            [len(self.liked), cutoff, len(self.results) - cutoff], titles.__getitem__, 2
+        )
+
+    def photos(self, search: Search) -> list[Photo]:
+        """What is found, with the marks made since the round counted too."""
+        liked = [example for example in search.like if isinstance(example, Photo)]
+        best = [hit.photo for hit in self.results[: self.cutoff(search)]]
+        unliked = set(search.unlike)
+        return [photo for photo in dict.fromkeys([*liked, *best]) if photo not in unliked]
+
+
+def results(ranked: Results, search: Search) -> Content:
+    region = any(not isinstance(e, Photo) and e.name.startswith(REGION) for e in search.like)
+    advice = (
+        "Photos that show mainly the part you chose. Mark some, then Refine."
+        if region
+        else "Best first. Mark some as liked or unliked, then Refine."
+    )
+    return Content(ranked, " ".join(ranked.explanation.notices) or advice)
+
+
+def found(ranked: Results, search: Search) -> Content:
+    return Content(Found([each for each in search.like if isinstance(each, Photo)], ranked))
+
+
+def explore(collection: Collection, where: Filter, seed: int) -> Content:
+    source = collection.overview(seed, where, stacked=True)
+    return Content(source, "A varied sample comes first. Like a photo to find more like it.")
+
+
+def browse(collection: Collection, where: Filter, scope: Filter, view: View) -> Content:
+    """`scope` is the month or folder chosen in the outline; `where` holds as well."""
+    folders = sorted(filter(None, (where.folder, scope.folder)), key=lambda path: len(path.parts))
+    if len(folders) == 2 and not folders[1].is_relative_to(folders[0]):
+        return Content()
+    both = replace(
+        where,
+        folder=folders[-1] if folders else None,
+        after=max(filter(None, (where.after, scope.after)), default=None),
+        before=min(filter(None, (where.before, scope.before)), default=None),
+    )
+    source = collection.browse(both, order="date" if view is View.DATES else "folder", stacked=True)
+    return Content(source, counted(len(source)))
+
+
+def duplicates(collection: Collection) -> Content:
+    groups = collection.duplicates()
+    photos = [photo for group in groups for photo in group]
+
+    def title(index: int) -> str:
+        group = groups[index]
+        exact = len({photo.fingerprint for photo in group}) == 1
+        return f"{len(group):,} {'identical copies' if exact else 'versions of one photo'}"
+
+    summary = f"{counted(len(groups), 'group')} of copies. Morelike never deletes a photo."
+    return Content(photos, summary, Sections(np.array(list(map(len, groups))), title), True)
+
+
+def stack(photos: Sequence[Photo]) -> Content:
+    return Content(list(photos), f"{len(photos):,} files hold this photo.", captions=True)
