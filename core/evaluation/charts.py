@@ -1,0 +1,143 @@
+"""Plots as PNG bytes, for files and for the window. They can be drawn on any thread."""
+
+import io
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from .measures import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart; so can they the markers.
+_COLOURS = ("#2b8cd6", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#888888")
+_MARKERS = "os^DvPX"
+_FONT_SIZE = 8
+# Matplotlib shares its fonts and text layouts between figures.
+_drawing = threading.Lock()
+
+Numbers = Sequence[float] | np.ndarray
+
+
+@dataclass(frozen=True)
+class Ink:
+    paper: str = "#ffffff"
+    text: str = "#222222"
+    faint: str = "#d9d9d9"
+    like: str = "#009e73"
+    unlike: str = "#d55e00"
+
+
+class Series(NamedTuple):
+    name: str
+    x: Numbers
+    y: Numbers
+    margins: Numbers | None = None
+
+    @classmethod
+    def of_estimates(cls, name: str, x: Numbers, estimates: Sequence[Estimate]) -> "Series":
+        return cls(name, x, [e.mean for e in estimates], [e.margin or 0 for e in estimates])
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Curves with their confidence bands. With `ticks`, each point gets a marker."""
+
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    ticks: Sequence[int] = ()
+    logarithmic: bool = False
+    unit_range: bool = False
+
+    def draw(self, axes: "Axes", ink: Ink) -> None:
+        for series, colour, marker in zip(self.series, cycle(_COLOURS), cycle(_MARKERS)):
+            marker = marker if self.ticks or len(series.x) == 1 else ""
+            axes.plot(series.x, series.y, color=colour, marker=marker, ms=3.5, label=series.name)
+            if series.margins is not None:
+                low, high = np.subtract(series.y, series.margins), np.add(series.y, series.margins)
+                axes.fill_between(series.x, low, high, color=colour, alpha=0.15, linewidth=0)
+        if self.logarithmic:
+            axes.loglog()
+            axes.yaxis.set_major_formatter("{x:g}")
+            axes.minorticks_off()
+        if self.ticks:
+            shown = self.ticks[:: 1 + len(self.ticks) // 12]
+            axes.set_xticks(shown, [f"{tick:,}" for tick in shown])
+        if self.unit_range:
+            axes.set_ylim(0, 1.04)
+            if not self.ticks:
+                axes.set_xlim(0, 1)
+        axes.set(xlabel=self.x_label, ylabel=self.y_label)
+        axes.grid(color=ink.faint, linewidth=0.5)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """One feature: the collection's values as a histogram, and the examples' below it."""
+
+    collection: Numbers
+    liked: Numbers
+    unliked: Numbers
+
+    def draw(self, axes: "Axes", ink: Ink) -> None:
+        counts, edges = np.histogram(np.clip(self.collection, 0, 1), bins=30, range=(0, 1))
+        axes.stairs(counts / max(1, counts.max()), edges, fill=True, color=ink.text, alpha=0.3)
+        for values, height, marker, colour in (
+            (self.liked, -0.2, "+", ink.like),
+            (self.unliked, -0.5, "x", ink.unlike),
+        ):
+            axes.plot(np.clip(values, 0, 1), np.full(len(values), height), marker, color=colour)
+        axes.set_yticks([0.4, -0.2, -0.5], ["All", "Liked", "Unliked"])
+        axes.set_xticks([0, 1], ["low", "high"])
+        axes.set(xlim=(-0.03, 1.03), ylim=(-0.7, 1.05))
+
+
+def render(
+    charts: Sequence[Lines | Spread],
+    size: tuple[int, int] = (360, 280),
+    ink: Ink | None = None,
+    scale: float = 1.5,
+) -> bytes:
+    """Draw charts side by side, each `size` large at `scale` pixels a unit, under one legend."""
+    from matplotlib.figure import Figure
+
+    ink = ink or Ink()
+    with _drawing:
+        inches = (size[0] * len(charts) / 100, size[1] / 100)
+        figure = Figure(inches, dpi=100 * scale, facecolor=ink.paper, layout="constrained")
+        row = figure.subplots(1, len(charts), squeeze=False)[0]
+        for chart, axes in zip(charts, row, strict=True):
+            chart.draw(axes, ink)
+            _style(axes, ink)
+        lines, names = row[0].get_legend_handles_labels()
+        if len(lines) > 1:
+            fitting = size[0] * len(charts) // (45 + 6 * max(map(len, names)))
+            legend = figure.legend(
+                lines,
+                names,
+                loc="outside upper center",
+                ncols=max(1, fitting),
+                frameon=False,
+                fontsize=_FONT_SIZE,
+                labelcolor=ink.text,
+            )
+            for text in legend.get_texts():
+                text.set_parse_math(False)
+        png = io.BytesIO()
+        figure.savefig(png, format="png")
+    return png.getvalue()
+
+
+def _style(axes: "Axes", ink: Ink) -> None:
+    axes.set_facecolor(ink.paper)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set_color(ink.faint)
+    axes.tick_params(colors=ink.text, labelsize=_FONT_SIZE, length=0)
+    for label in (axes.xaxis.label, axes.yaxis.label):
+        label.set(color=ink.text, fontsize=_FONT_SIZE)

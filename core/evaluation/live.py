@@ -1,0 +1,54 @@
+"""Scores for a search that a person is making, whose pages seen are not known."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..collection import Collection
+from ..photos import Photo
+from ..work import Search
+from .labels import Label, Labels
+from .measures import Verdicts
+
+DEPTH = 3000
+
+
+class LiveScores(NamedTuple):
+    rounds: list[Verdicts]
+    left: int  # relevant photos that no round has marked
+
+
+def likely_label(labels: Labels, search: Search) -> Label | None:
+    """The label that most of the first few likes have, if they have any."""
+    liked = [example.path for example in search.like if isinstance(example, Photo)][:5]
+
+    def votes(label: Label) -> int:
+        return sum(bool(label.verdict(path)) for path in liked)
+
+    best = max(labels.values(), key=votes, default=None)
+    return best if best and votes(best) else None
+
+
+class LiveScorer:
+    """Judges every round on the same photos: those that none of the rounds has marked.
+
+    So the rounds can be compared, and a mark never counts as a find. Rankings are remembered
+    from one call to the next, and a new round costs one search.
+    """
+
+    def __init__(self) -> None:
+        self._rankings: dict[tuple[str, str, Search], list[Path]] = {}
+
+    def score(self, collection: Collection, rounds: Sequence[Search], label: Label) -> LiveScores:
+        keys = [(collection.id, collection.version, search) for search in rounds]
+        self._rankings = {
+            key: self._rankings.get(key) or [hit.path for hit in key[2].run(collection)[:DEPTH]]
+            for key in keys
+        }
+        examples = (example for search in rounds for example in (*search.like, *search.unlike))
+        marked = {example.path for example in examples if isinstance(example, Photo)}
+        verdicts: list[Verdicts] = [
+            [label.verdict(path) for path in self._rankings[key] if path not in marked]
+            for key in keys
+        ]
+        return LiveScores(verdicts, label.size - sum(bool(label.verdict(path)) for path in marked))

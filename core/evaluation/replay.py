@@ -1,0 +1,182 @@
+"""A search's rounds as a file that gives the same rankings again, or says why it cannot."""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...features.errors import MorelikeError
+from ...features.sets import SETS
+from ...features.thumbnail import open_thumbnail
+from ..collection import Collection
+from ..photos import Photo, PhotoRef, Picture
+from ..work import Search
+from .names import photos_named, places, relative_name
+
+FORMAT, VERSION = "morelike-search", 1
+RECORDED = 100  # hits of each round
+MAX_BYTES = 128 * 2**20
+MAX_ROUNDS = 1000
+
+
+class Replay(NamedTuple):
+    """`changes` has a sentence for each difference; `same` is whether the rankings have none."""
+
+    rounds: list[Search]
+    same: bool
+    changes: list[str]
+
+    @property
+    def verdict(self) -> str:
+        return f"The search gave {'the same' if self.same else 'other'} rankings."
+
+
+class _Entry(NamedTuple):
+    path: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class _State:
+    photos: int
+    contents: str  # a checksum that ignores names and order
+    coverage: dict[str, int]
+    recipes: dict[str, int]
+
+    @classmethod
+    def of(cls, collection: Collection) -> "_State":
+        status, snapshot = collection.status(), collection.snapshot()
+        coverage = {name: count for name, count in status.coverage.items() if count}
+        contents = f"{int(snapshot.keys[snapshot.live].sum()):016x}"
+        return cls(status.photos, contents, coverage, {n: SETS[n].recipe for n in coverage})
+
+    def changes_since(self, then: "_State") -> Iterator[str]:
+        if then.photos != self.photos:
+            yield f"The collection had {then.photos:,} photos and now has {self.photos:,}."
+        elif then.contents != self.contents:
+            yield "The collection has as many photos, but some were edited or replaced."
+        for name in SETS:
+            before, now = then.coverage.get(name, 0), self.coverage.get(name, 0)
+            if before != now and (before, now) != (then.photos, self.photos):
+                yield f"The features '{name}' covered {before:,} photos and now cover {now:,}."
+            if before and now and then.recipes.get(name) != self.recipes[name]:
+                yield f"This version of Morelike computes the features '{name}' differently."
+
+
+def export_search(collection: Collection, rounds: Sequence[Search], file: Path) -> None:
+    """Photos go in by name and fingerprint. Only pasted and cropped examples go in as pixels."""
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "collection": vars(_State.of(collection)),
+        "rounds": [_written(collection, search) for search in rounds],
+    }
+    try:
+        file.write_text(json.dumps(content, indent=1), "ascii")
+    except OSError as error:
+        raise MorelikeError(f"Cannot write {file}: {error.strerror}") from error
+
+
+def replay_search(collection: Collection, file: Path) -> Replay:
+    changes: list[str] = []
+    try:
+        content = _read(file)
+        changes += _State.of(collection).changes_since(_State(**content["collection"]))
+        rounds = [_search(collection, written, changes) for written in content["rounds"]]
+        recorded = [[_Entry(**hit) for hit in each["ranking"]] for each in content["rounds"]]
+    except OSError as error:
+        raise MorelikeError(f"Cannot read {file}: {error.strerror or error}") from error
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise MorelikeError(f"{file.name} is not a search that Morelike exported.") from error
+    if all(search.is_empty for search in rounds):
+        raise MorelikeError(f"None of the examples in {file.name} is in this collection.")
+    differences = [
+        f"Round {number}: {difference}"
+        for number, (search, then) in enumerate(zip(rounds, recorded, strict=True), 1)
+        if (difference := _difference(then, _ranking(collection, search)))
+    ]
+    usable = [search for search in rounds if not search.is_empty]
+    return Replay(usable, not differences, [*dict.fromkeys(changes), *differences])
+
+
+def _read(file: Path) -> dict[str, Any]:
+    if file.stat().st_size > MAX_BYTES:
+        raise MorelikeError(f"A search file may have up to {MAX_BYTES >> 20} MB.")
+    content = json.loads(file.read_bytes())
+    if content["format"] != FORMAT:
+        raise ValueError(content["format"])
+    if content["version"] > VERSION:
+        raise MorelikeError(f"{file.name} is from a newer Morelike. Upgrade to replay it.")
+    if len(content["rounds"]) > MAX_ROUNDS:
+        raise MorelikeError(f"A search file may have up to {MAX_ROUNDS:,} rounds.")
+    return content
+
+
+def _ranking(collection: Collection, search: Search) -> list[_Entry]:
+    hits = () if search.is_empty else search.run(collection)[:RECORDED]
+    return [_Entry(hit.photo.relative, hit.photo.fingerprint) for hit in hits]
+
+
+def _written(collection: Collection, search: Search) -> dict[str, Any]:
+    def example(each: Photo | Picture) -> dict[str, str]:
+        if isinstance(each, Picture):
+            return {"name": each.name, "jpeg": b64encode(each.thumbnail).decode()}
+        return _Entry(each.relative, each.fingerprint)._asdict()
+
+    settings = search.settings()
+    if search.where and (folder := search.where.folder):
+        inside = any(folder.is_relative_to(root) for root in collection.roots)
+        settings["where"]["folder"] = relative_name(collection, folder) if inside else None
+    return settings | {
+        "like": list(map(example, search.like)),
+        "unlike": list(map(example, search.unlike)),
+        "ranking": [entry._asdict() for entry in _ranking(collection, search)],
+    }
+
+
+def _search(collection: Collection, written: dict[str, Any], changes: list[str]) -> Search:
+    like, unlike = (
+        [found for each in written[side] if (found := _example(collection, each, changes))]
+        for side in ("like", "unlike")
+    )
+    keep = None if written["keep"] is None else float(written["keep"])
+    search = Search.from_settings(written | {"keep": keep}, like, unlike)
+    if (where := search.where) and where.folder:
+        folder = places(collection, where.folder.as_posix())[0]
+        return replace(search, where=replace(where, folder=folder))
+    return search
+
+
+def _example(
+    collection: Collection, written: dict[str, str], changes: list[str]
+) -> Photo | Picture | None:
+    if "jpeg" in written:
+        thumbnail = b64decode(written["jpeg"])
+        open_thumbnail(thumbnail)  # A damaged file should fail here, and not in the round.
+        return Picture(thumbnail, written["name"])
+    name, fingerprint = _Entry(**written)
+    in_place = next(iter(photos_named(collection, name)), None)
+    if in_place and in_place.fingerprint == fingerprint:
+        return in_place
+    moved = collection.find(PhotoRef(collection.id, "", 0, fingerprint, name, ""))
+    if moved and moved.fingerprint == fingerprint:
+        changes.append(f"The example {name} is now {moved.relative}.")
+        return moved
+    fate = "was edited or replaced" if in_place else "is gone, and was left out"
+    changes.append(f"The example {name} {fate}.")
+    return in_place
+
+
+def _difference(then: Sequence[_Entry], now: Sequence[_Entry]) -> str:
+    """Photos are compared by content, so a renamed one makes no difference."""
+    before, after = ([entry.fingerprint for entry in side] for side in (then, now))
+    if before == after:
+        return ""
+    pairs = enumerate(zip([*before, None], [*after, None], strict=False), 1)
+    place = next(place for place, (old, new) in pairs if old != new)
+    kept = sum(fingerprint in after for fingerprint in before)
+    return (
+        f"the order differs from place {place}; {kept} of the first {len(before)} are still there."
+    )

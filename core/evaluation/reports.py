@@ -1,0 +1,169 @@
+"""An evaluation as tables, JSON, CSV, plots and TREC files."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from ..collection import Collection
+from .charts import Lines, Series, render
+from .measures import MEASURE_TITLES, Difference, estimate, paired_test
+from .names import relative_name
+from .tables import Table, write_csv
+from .trec import file_name, write_qrels, write_run
+from .trials import Evaluation, Scores
+
+VERSION = 1
+QRELS = "searches.qrels"
+
+
+def _titles(evaluation: Evaluation) -> dict[str, str]:
+    titles = {name: f"{title} at {evaluation.k}" for name, title in MEASURE_TITLES.items()}
+    return titles | {"average_precision": "Average precision", "page_precision": "Page precision"}
+
+
+def _query_names(evaluation: Evaluation) -> list[str]:
+    return [f"{query.label.name}-{at}" for at, query in enumerate(evaluation.queries, 1)]
+
+
+def _differences(evaluation: Evaluation) -> dict[str, Difference]:
+    """Each method against the first, on the last round's average precision."""
+    first, *others = evaluation.trials
+    final = partial(evaluation.values, score="average_precision")
+    return {method: paired_test(final(method), final(first)) for method in others}
+
+
+def tables(evaluation: Evaluation) -> list[Table]:
+    titles = _titles(evaluation)
+    if any(any(evaluation.values(method, "unjudged")) for method in evaluation.trials):
+        titles["unjudged"] = "Unjudged"
+    rows = [
+        [method, str(round_), *map(str, estimates)]
+        for method in evaluation.trials
+        for round_, estimates in enumerate(
+            zip(*(evaluation.by_round(method, score) for score in titles), strict=True)
+        )
+    ]
+    note = (
+        f"Means of {len(evaluation.queries)} searches, with 95% confidence intervals. A list is "
+        "the pages already shown, then the latest ranking of the rest."
+    )
+    by_round = Table("Scores by round", ["Method", "Round", *titles.values()], rows, [note])
+    return [by_round, _summary(evaluation)]
+
+
+def _summary(evaluation: Evaluation) -> Table:
+    differences, rows = _differences(evaluation), []
+    for method, trials in evaluation.trials.items():
+        row = [method, *effort([trial.rounds_to_find for trial in trials])]
+        if gap := differences.get(method):
+            row += [str(gap.lead), f"{gap.wins} / {gap.losses}", f"{gap.p_value:.4f}"]
+        elif differences:
+            row += [""] * 3
+        rows.append(row)
+    header = ["Method", f"Rounds to find {evaluation.find or 'half'}", "Failed"]
+    notes = ["Rounds count the pages seen, in the searches that succeeded."]
+    if differences:
+        header += [f"Lead on {rows[0][0]}", "Won / lost", "p"]
+        notes[0] += " The lead is in the last round's average precision, with a paired test."
+    return Table("Whole searches", header, rows, notes)
+
+
+def effort(rounds: list[int | None]) -> tuple[str, str]:
+    """The mean rounds of the searches that succeeded, and how many failed."""
+    succeeded = [count for count in rounds if count is not None]
+    mean = estimate(succeeded).text(digits=1) if succeeded else "-"
+    return mean, f"{len(rounds) - len(succeeded)} of {len(rounds)}"
+
+
+def csv_rows(evaluation: Evaluation) -> Iterator[list[object]]:
+    """One row for each method, query and round."""
+    yield ["method", "query", "label", "round", "k", *Scores._fields, "rounds_to_find"]
+    names = _query_names(evaluation)
+    for method, trials in evaluation.trials.items():
+        for name, query, trial in zip(names, evaluation.queries, trials, strict=True):
+            for round_, scores in enumerate(trial.scores):
+                start = [method, name, query.label.name, round_, evaluation.k]
+                yield [*start, *scores, trial.rounds_to_find]
+
+
+def as_json(evaluation: Evaluation, collection: Collection) -> dict[str, Any]:
+    name_of = partial(relative_name, collection)
+    queries = {
+        name: {
+            "label": query.label.name,
+            "like": list(map(name_of, query.like)),
+            "unlike": list(map(name_of, query.unlike)),
+            "text": query.text,
+        }
+        for name, query in zip(_query_names(evaluation), evaluation.queries, strict=True)
+    }
+    methods: dict[str, dict[str, Any]] = {
+        method: {
+            **{s: [e._asdict() for e in evaluation.by_round(method, s)] for s in Scores._fields},
+            "rounds_to_find": [trial.rounds_to_find for trial in trials],
+        }
+        for method, trials in evaluation.trials.items()
+    }
+    for method, gap in _differences(evaluation).items():
+        methods[method]["against_first"] = gap._asdict() | {"lead": gap.lead._asdict()}
+    settings = {"user": asdict(evaluation.user), "k": evaluation.k, "find": evaluation.find}
+    return {"version": VERSION, **settings, "queries": queries, "methods": methods}
+
+
+def _plots(evaluation: Evaluation) -> dict[str, bytes]:
+    """PNG files by name."""
+    rounds, titles = range(evaluation.user.rounds + 1), _titles(evaluation)
+
+    def chart(score: str) -> Lines:
+        series = [
+            Series.of_estimates(method, rounds, evaluation.by_round(method, score))
+            for method in evaluation.trials
+        ]
+        return Lines("Round", titles[score], series, rounds)
+
+    return {
+        "by-round.png": render([chart("average_precision"), chart("page_precision")]),
+        "at-k.png": render([chart("precision"), chart("recall"), chart("f")], (300, 260)),
+    }
+
+
+def write_all(evaluation: Evaluation, collection: Collection, folder: Path) -> None:
+    (folder / "scores.md").write_text("\n\n".join(map(str, tables(evaluation))) + "\n", "utf-8")
+    (folder / "scores.json").write_text(json.dumps(as_json(evaluation, collection), indent=1))
+    write_csv(folder / "scores.csv", csv_rows(evaluation))
+    for name, png in _plots(evaluation).items():
+        (folder / name).write_bytes(png)
+    write_trec(evaluation, collection, folder)
+
+
+def write_trec(evaluation: Evaluation, collection: Collection, folder: Path) -> None:
+    """Write the qrels, and `METHOD.roundN.run` for each method and round."""
+    name_of = cache(partial(relative_name, collection))
+    write_qrels(folder / QRELS, _judgements(evaluation, name_of))
+    names = _query_names(evaluation)
+    for method, trials in evaluation.trials.items():
+        for round_ in range(evaluation.user.rounds + 1):
+            lists = (list(map(name_of, trial.rounds[round_].listed)) for trial in trials)
+            file = folder / f"{file_name(method)}.round{round_}.run"
+            write_run(file, method, zip(names, lists, strict=True))
+
+
+def _judgements(
+    evaluation: Evaluation, name_of: Callable[[Path], str]
+) -> Iterator[tuple[str, str, bool]]:
+    """Every relevant photo but the first examples, and the other judged ones that were listed."""
+    for at, name in enumerate(_query_names(evaluation)):
+        query = evaluation.queries[at]
+        photos = set(query.label.relevant()).union(
+            *(
+                round_.listed
+                for trials in evaluation.trials.values()
+                for round_ in trials[at].rounds
+            )
+        )
+        for path in sorted(photos.difference(query.like), key=str):
+            if (verdict := query.label.verdict(path)) is not None:
+                yield name, name_of(path), verdict

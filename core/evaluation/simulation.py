@@ -1,0 +1,149 @@
+"""A seeded simulated user, who looks at a page, marks it by the labels and searches again."""
+
+import random
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ...features.errors import MorelikeError
+from ..collection import Collection
+from .labels import Label, Labels
+from .names import relative_name
+from .setups import Setup
+
+
+@dataclass(frozen=True)
+class User:
+    """How the simulated user behaves.
+
+    Round 0 is the search from the first examples, and `rounds` more follow it. Each shows `page`
+    photos not shown before. The user marks them from the top, up to `marks` in all, of which up
+    to `likes` liked and `unlikes` unliked, and misjudges each with probability `wrong`.
+    """
+
+    rounds: int = 5
+    page: int = 20
+    marks: int | None = None
+    likes: int | None = None
+    unlikes: int | None = None
+    wrong: float = 0.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        counts = (self.rounds, self.marks, self.likes, self.unlikes)
+        if self.page < 1 or any(count < 0 for count in counts if count is not None):
+            raise MorelikeError("A page needs a photo, and rounds and marks cannot be negative.")
+        if not 0 <= self.wrong <= 1:
+            raise MorelikeError(f"The share of wrong marks is from 0 to 1, not {self.wrong:g}.")
+
+
+@dataclass(frozen=True)
+class Query:
+    """What a search is for, and what it starts from."""
+
+    label: Label
+    like: tuple[Path, ...]
+    unlike: tuple[Path, ...] = ()
+    text: tuple[str, ...] = ()
+
+    @property
+    def wanted(self) -> int:
+        """How many relevant photos there are to find. The first examples are not among them."""
+        return self.label.size - sum(bool(self.label.verdict(path)) for path in self.like)
+
+
+@dataclass(frozen=True)
+class Round:
+    """`listed` is the pages shown before this round, in order, then its ranking of the rest.
+
+    A photo keeps the place at which the user met it, so it gains nothing from being marked.
+    """
+
+    listed: list[Path]
+    verdicts: list[bool | None]
+    page_precision: float
+    found: int  # relevant photos on the pages so far, this round's included
+
+
+def pick_queries(
+    labels: Labels, count: int, seed: int = 0, likes: int = 1, unlikes: int = 0, words: bool = False
+) -> list[Query]:
+    """Take the labels in turn, with seeded examples. With `words`, a label's name is the text.
+
+    A label gives no more queries than it has photos, so there may be fewer than `count`.
+    """
+    if count < 1 or min(likes, unlikes) < 0 or not (likes or words):
+        raise MorelikeError("An evaluation needs a search, and a search needs a like or words.")
+    chance = random.Random(seed)
+    usable = [label for label in labels.values() if label.size > likes]
+    chance.shuffle(usable)
+
+    def queries_of(label: Label) -> Iterator[Query]:
+        relevant, others = label.relevant(), label.irrelevant() if unlikes else []
+        text = (label.name.rpartition("/")[2].replace("_", " "),) if words else ()
+        # Single likes are dealt without repeats; larger sets are drawn afresh.
+        for first in chance.sample(relevant, len(relevant) if likes else 1):
+            if len(others) >= unlikes:
+                like = [first] if likes == 1 else chance.sample(relevant, likes)
+                yield Query(label, tuple(like), tuple(chance.sample(others, unlikes)), text)
+
+    decks, queries = deque(map(queries_of, usable)), []
+    while decks and len(queries) < count:
+        deck = decks.popleft()
+        if query := next(deck, None):
+            queries.append(query)
+            decks.append(deck)
+    if not queries:
+        needed = f"more than {likes} relevant" + (f" and {unlikes} other" if unlikes else "")
+        raise MorelikeError(f"No label has {needed} photos, so there is nothing to search for.")
+    return queries
+
+
+def simulate(
+    collection: Collection, query: Query, setup: Setup, user: User, depth: int = 0
+) -> Iterator[Round]:
+    """Play one search, a round at a time. Each list is cut at `depth`, but holds all the pages."""
+    like, unlike, shown = list(query.like), list(query.unlike), []
+    verdict_of = cache(query.label.verdict)
+    errs = _mistakes(collection, query, user)
+    for _ in range(user.rounds + 1):
+        length, seen = max(depth, len(shown) + user.page), set(shown)
+        results = collection.search(like, unlike, text=query.text, limit=length, **setup.options)
+        rest = [hit.path for hit in results if hit.path not in seen]
+        listed, page = (shown + rest)[:length], rest[: user.page]
+        verdicts = list(map(verdict_of, listed))
+        before = sum(map(bool, verdicts[: len(shown)]))
+        shown += page
+        found = sum(map(bool, verdicts[: len(shown)]))
+        yield Round(listed, verdicts, (found - before) / user.page, found)
+
+        judged = [(p, v != errs(p)) for p in page if (v := verdict_of(p)) is not None]
+        for path, liked in _within_limits(judged, user):
+            (like if liked else unlike).append(path)
+
+
+def _mistakes(collection: Collection, query: Query, user: User) -> Callable[[Path], bool]:
+    """A mistake depends on the query and the photo alone, so all methods meet the same ones."""
+    if not user.wrong:
+        return lambda _: False
+    start = [query.label.name, *(relative_name(collection, path) for path in query.like)]
+
+    def errs(path: Path) -> bool:
+        seed = ascii([user.seed, start, relative_name(collection, path)])
+        return random.Random(seed).random() < user.wrong
+
+    return errs
+
+
+def _within_limits(judged: Sequence[tuple[Path, bool]], user: User) -> list[tuple[Path, bool]]:
+    likes = [mark for mark in judged if mark[1]][: user.likes]
+    unlikes = [mark for mark in judged if not mark[1]][: user.unlikes]
+    allowed = {*likes, *unlikes}
+    return [mark for mark in judged if mark in allowed][: user.marks]
+
+
+def rounds_to_find(rounds: Iterable[Round], goal: int) -> int | None:
+    """How many pages the user saw before having `goal` relevant photos; None for a failure."""
+    return next((pages for pages, round_ in enumerate(rounds, 1) if round_.found >= goal), None)
