@@ -23,7 +23,11 @@ def open_demo(progress: Callable[[int, int], object] | None = None) -> "Collecti
 
     with writing_errors(_home()):
         _make_photos(progress)
-    return Collection.open(_photos(), private_home=_home() / "index")
+    return Collection.open(demo_folder(), private_home=_home() / "index")
+
+
+def demo_folder() -> Path:
+    return _home() / "Demo"
 
 
 def is_demo(collection: "Collection") -> bool:
@@ -61,10 +65,6 @@ def _home() -> Path:
     return home_folder() / "demo"
 
 
-def _photos() -> Path:
-    return _home() / "Demo"
-
-
 def _make_photos(progress: Callable[[int, int], object] | None) -> None:
     from filelock import FileLock
 
@@ -72,13 +72,13 @@ def _make_photos(progress: Callable[[int, int], object] | None) -> None:
     _home().mkdir(exist_ok=True)
     made = _home() / f"recipe-{_recipe()['version']}"
     with FileLock(_home() / ".lock"):
-        if made.exists() and len(list(_photos().glob("*/*.jpg"))) == _count():
+        if made.exists() and len(list(demo_folder().glob("*/*.jpg"))) == _count():
             return
         made.unlink(missing_ok=True)
-        shutil.rmtree(_photos(), ignore_errors=True)
+        shutil.rmtree(demo_folder(), ignore_errors=True)
         done = 0
         with ThreadPoolExecutor(4) as threads:  # Pillow works without the GIL
-            for count in threads.map(partial(_make_subject, _photos()), _recipe()["subjects"]):
+            for count in threads.map(partial(_make_subject, demo_folder()), _recipe()["subjects"]):
                 done += count
                 if progress:
                     progress(done, _count())

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from .errors import Undecodable
-from .suffixes import RAW_SUFFIXES, looks_like_photo
+from .suffixes import FORMATS, RAW_SUFFIXES, looks_like_photo
 
 if TYPE_CHECKING:
     from .pipeline import Decoded, decode
 
-__all__ = ["RAW_SUFFIXES", "Decoded", "Undecodable", "decode", "looks_like_photo"]
+__all__ = ["FORMATS", "RAW_SUFFIXES", "Decoded", "Undecodable", "decode", "looks_like_photo"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,7 @@
 """Which files are worth opening. Their format is then decided by their content."""
 
+FORMATS = ("jpeg", "png", "webp", "gif", "bmp", "tiff", "heic", "avif", "jxl", "jp2", "raw")
+
 RAW_SUFFIXES = frozenset({
     ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff", ".iiq", ".kdc",
     ".mef", ".mos", ".mrw", ".nef", ".nrw", ".orf", ".ori", ".pef", ".raf", ".raw", ".rw2",

@@ -1,0 +1,119 @@
+"""The command line. Each command's module is light to import, so that `--help` is quick."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Any, NoReturn
+
+from ...core import Busy, MorelikeError
+from . import (
+    desktop,
+    duplicates,
+    evaluate,
+    folders,
+    index,
+    replay,
+    reproduce,
+    search,
+    status,
+    window,
+)
+from .common import note
+
+FAILED, MISUSED, BUSY, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
+
+_MODULES = (
+    window,
+    index,
+    search,
+    status,
+    duplicates,
+    folders,
+    evaluate,
+    replay,
+    reproduce,
+    desktop,
+)
+_DESCRIPTION = """\
+Find photos by example: mark a few, and the rest follow.
+
+With no command, open the window on these folders, or where you left off."""
+_EPILOG = """\
+examples:
+  morelike demo
+  morelike ~/Pictures
+  morelike index ~/Pictures
+  morelike search ~/Pictures --like dog.jpg --unlike cat.jpg
+
+Run `morelike COMMAND --help` for a command's options. Indexes are kept in
+$MORELIKE_HOME, or else in your data folder. Your photos are only read."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation in a script would break on the day that we add an option.
+        super().__init__(**options, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        note(f"{self.prog}: {message} (see {self.prog} --help)")
+        sys.exit(MISUSED)
+
+
+class _Version(argparse.Action):
+    def __call__(self, *_: object) -> NoReturn:  # pyright: ignore[reportIncompatibleMethodOverride]
+        from importlib.metadata import version  # slow, so not for every command
+
+        print(f"morelike {version('morelike')}")
+        sys.exit(0)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # so that names come out as they are on disk
+        encoding, errors = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
+        sys.stdout.reconfigure(encoding=encoding, errors=errors)
+    try:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        note("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_output()
+        return PIPE_CLOSED
+    except MorelikeError as error:
+        note(f"morelike: {error}")
+        return BUSY if isinstance(error, Busy) else FAILED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"morelike: {place}{error.strerror or error}")
+        return FAILED
+    return code
+
+
+def _run(words: list[str]) -> int:
+    parser = _Parser(
+        prog="morelike",
+        usage="morelike [FOLDER ...]\n       morelike COMMAND ...",
+        description=_DESCRIPTION,
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="morelike")
+    owners = {}
+    for module in _MODULES:
+        module.add_parser(commands)
+        owners = dict.fromkeys(commands.choices, module) | owners
+    if words and words[0] in owners:
+        return owners[words[0]].run(commands.choices[words[0]].parse_args(words[1:]))
+    folders = window.checked_folders(takewhile(lambda word: word[:1] != "-", words), list(owners))
+    parser.parse_args(words[len(folders) :])  # --help and --version exit here, as does any option
+    return window.launch(folders, demo=False)
+
+
+def _drop_output() -> None:
+    """Python flushes standard output again on the way out, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

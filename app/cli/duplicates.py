@@ -1,0 +1,42 @@
+"""`morelike duplicates`: groups of copies and near-copies."""
+
+import argparse
+
+from ...core.export import describe, one_line
+from .common import (
+    Commands,
+    absolute,
+    add_command,
+    add_json_option,
+    count,
+    note,
+    open_existing,
+    print_json,
+)
+
+
+def add_parser(commands: Commands) -> None:
+    parser = add_command(
+        commands,
+        "duplicates",
+        "list copies, and resized or recompressed ones",
+        "Prints each group with its largest photo first, and an empty line between groups. "
+        "Nothing is deleted.",
+    )
+    parser.add_argument("folder", metavar="FOLDER", help="an indexed folder")
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    place = absolute(args.folder)
+    with open_existing(place) as collection:
+        groups = collection.duplicates()
+        if place not in collection.roots:
+            groups = [g for g in groups if any(photo.path.is_relative_to(place) for photo in g)]
+    if args.json:
+        print_json([[describe(photo) for photo in group] for group in groups])
+    elif groups:
+        print("\n\n".join("\n".join(one_line(photo.path) for photo in group) for group in groups))
+    photos = count(sum(map(len, groups)), "photo")
+    note(f"{photos} in {count(len(groups), 'group')}." if groups else "No duplicates.")
+    return 0

@@ -1,0 +1,207 @@
+"""`morelike search`: one round, with its results on standard output."""
+
+import argparse
+import os
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...core import Filter, MorelikeError, Photo, Picture
+from ...core.export import describe, one_line
+from ...core.methods import METHODS
+from .common import (
+    Commands,
+    absolute,
+    add_command,
+    command,
+    names,
+    note,
+    open_existing,
+    print_json,
+)
+from .filters import add_filter_options, filter_from
+
+if TYPE_CHECKING:
+    from ...core import Collection, Results
+    from ...core.work import Search
+
+_FEATURES_TOLD = 8
+
+
+def add_parser(commands: Commands) -> None:
+    parser = add_command(
+        commands,
+        "search",
+        "find photos by examples or by words",
+        "Prints a path a line, best first.",
+    )
+    parser.usage = "%(prog)s FOLDER [--like PHOTO] [--unlike PHOTO] [--text WORDS] [options]"
+    parser.add_argument("folder", metavar="FOLDER", help="an indexed folder")
+    query = parser.add_argument_group(
+        "what to find", "Repeat these at will. An example need not be in the collection."
+    )
+    for option, value, summary in (
+        ("--like", "PHOTO", "more like this"),
+        ("--unlike", "PHOTO", "less like this"),
+        ("--text", "WORDS", "more like these words (needs the set 'words')"),
+        ("--unlike-text", "WORDS", "less like these words"),
+    ):
+        query.add_argument(option, action="append", default=[], metavar=value, help=summary)
+    query.add_argument("--saved", metavar="NAME", help="start from a search saved in the window")
+    add_filter_options(parser)
+    _add_method_options(parser)
+    _add_output_options(parser)
+
+
+def _add_method_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("method")
+    group.add_argument("--method", choices=METHODS, help="default: auto")
+    group.add_argument(
+        "--features",
+        type=names,
+        metavar="NAMES",
+        help="match on these sets or families only, with commas, as in colour,texture",
+    )
+    selecting = group.add_mutually_exclusive_group()
+    selecting.add_argument("--selector", metavar="NAME", help="as in hybrid, relieff or all")
+    selecting.add_argument(
+        "--fit-labels",
+        nargs="?",
+        const="",
+        metavar="FILE",
+        help="select features by multi-class ReliefF on the labels in FILE (CSV or qrels), "
+        "or on folder names",
+    )
+    group.add_argument("--ranker", metavar="NAME", help="as in nearest, ratio or svm")
+    group.add_argument(
+        "--keep", type=_share, metavar="SHARE", help="the share of features kept, as in 0.25"
+    )
+
+
+def _add_output_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--top", type=_how_many, default=20, metavar="N", help="how many, or 'all' (default: 20)"
+    )
+    group.add_argument(
+        "--stack", action="store_true", help="list copies and RAW+JPEG pairs only once"
+    )
+    style = group.add_mutually_exclusive_group()
+    style.add_argument("--json", action="store_true", help="JSON, with scores, dates and sizes")
+    style.add_argument("--scores", action="store_true", help="put the score before each path")
+    style.add_argument("-0", "--null", action="store_true", help="end paths with NUL, for xargs -0")
+    group.add_argument(
+        "--explain", action="store_true", help="tell on standard error which features counted"
+    )
+    group.add_argument(
+        "--export", type=Path, metavar="FILE", help="write the search for `morelike replay`"
+    )
+
+
+def _how_many(text: str) -> int | None:
+    if text != "all" and not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0, or 'all'")
+    return None if text == "all" else int(text)
+
+
+def _share(text: str) -> float:
+    try:
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        share = 0
+    if not 0 < share <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a share above 0 and at most 1")
+    return share
+
+
+def run(args: argparse.Namespace) -> int:
+    with open_existing(args.folder) as collection:
+        search = _search_from(args, collection)
+        if search.is_empty:
+            raise MorelikeError("Say what to find, with --like PHOTO or --text WORDS")
+        results = search.run(collection, stacked=args.stack, limit=args.top)
+        if args.export:
+            from ...core.evaluation.replay import export_search
+
+            export_search(collection, [search], args.export)
+        for notice in results.explanation.notices:
+            note(notice)
+        if not results:
+            note("No photo passes the filters." if search.where else _nothing_indexed(args))
+        if args.explain:
+            _explain(results)
+        _print(results, args)
+    return 0
+
+
+def _nothing_indexed(args: argparse.Namespace) -> str:
+    return f"There are no other photos. To pick up new ones: {command('index', args.folder)}"
+
+
+def _search_from(args: argparse.Namespace, collection: "Collection") -> "Search":
+    from ...core.work import Search
+
+    search = Search() if args.saved is None else _saved(collection, args.saved)
+    like, unlike = (
+        tuple(_example(collection, absolute(args.folder), name) for name in side)
+        for side in (args.like, args.unlike)
+    )
+    parts = ("method", "features", "selector", "ranker", "keep")
+    narrowed = {
+        name: value for name, value in asdict(filter_from(args, collection)).items() if value
+    }
+    search = replace(
+        search,
+        like=search.like + like,
+        unlike=search.unlike + unlike,
+        text=(*search.text, *args.text),
+        unlike_text=(*search.unlike_text, *args.unlike_text),
+        where=replace(search.where or Filter(), **narrowed) or None,
+        **{part: getattr(args, part) for part in parts if getattr(args, part)},
+    )
+    if args.fit_labels is None:
+        return search
+    from ...core.evaluation.fitting import fit_relieff
+    from ...core.evaluation.labels import read_labels
+
+    labels = read_labels(collection, Path(args.fit_labels) if args.fit_labels else None)
+    fitted = fit_relieff(collection, labels, method=search.method, features=search.features)
+    return replace(search, selector=fitted)
+
+
+def _saved(collection: "Collection", name: str) -> "Search":
+    saved = collection.work.saved()
+    if name not in saved:
+        known = ", ".join(f'"{each}"' for each in saved) or "none"
+        raise MorelikeError(f'There is no saved search called "{name}". Saved so far: {known}')
+    return saved[name]
+
+
+def _example(collection: "Collection", folder: Path, name: str) -> Photo | Picture:
+    """A path that names nothing from here is tried from the collection's folder."""
+    path = Path(os.path.expanduser(name))
+    photo = collection.photo(path)
+    if photo is None and not os.path.lexists(path):
+        photo = collection.photo(folder / path)
+    return photo or Picture.read(path)
+
+
+def _explain(results: "Results") -> None:
+    why = results.explanation
+    note(f"Method {why.method}: selector {why.selector}, ranker {why.ranker}.")
+    weights = sorted(why.family_weights.items(), key=lambda pair: -pair[1])
+    note("Families: " + ", ".join(f"{family} {weight:.0%}" for family, weight in weights))
+    note(f"Kept {len(why.selected):,} of {why.considered:,} features. The best:")
+    for feature in why.selected[:_FEATURES_TOLD]:
+        note(f"  {feature.name} ({feature.family})")
+
+
+def _print(results: "Results", args: argparse.Namespace) -> None:
+    if args.json:
+        print_json([describe(hit) | {"stack": [p.path for p in hit.stack]} for hit in results])
+        return
+    for hit in results:
+        if args.null:
+            print(hit.path, end="\0")
+        else:
+            print(f"{hit.score:.4f}\t" * args.scores + one_line(hit.path))
