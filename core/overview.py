@@ -7,6 +7,7 @@ from .library.snapshot import Snapshot
 
 _POOL = 1200
 _VARIED = 300
+_CHOICES = 24
 _MASK = 2**64 - 1
 
 
@@ -39,11 +40,16 @@ def _descriptions(snapshot: Snapshot, pool: NDArray[np.int64]) -> list[NDArray[n
 
 
 def _spread_out(similarity: NDArray[np.float32]) -> NDArray[np.int64]:
-    """Take, time after time, the photo least like any taken so far. The rest keep their order."""
+    """Of each few photos, take the one least like any taken so far. The rest keep their order.
+
+    Choosing among all would give the same oddities after every shuffle.
+    """
     likeness = np.full(len(similarity), -np.inf)
     chosen = []
-    for _ in range(min(_VARIED, len(similarity))):
-        chosen.append(pick := int(likeness.argmin()))
+    for turn in range(min(_VARIED, len(similarity))):
+        free = np.flatnonzero(likeness < np.inf)
+        few = np.roll(free, -turn * _CHOICES)[:_CHOICES]
+        chosen.append(pick := few[likeness[few].argmin()])
         likeness = np.maximum(likeness, similarity[pick])
         likeness[pick] = np.inf
     return np.concatenate([chosen, np.flatnonzero(likeness < np.inf)])

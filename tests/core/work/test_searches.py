@@ -1,0 +1,201 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from pictures import album, photo
+
+from morelike.core import Collection, Filter, MorelikeError, NewerIndex, Picture
+from morelike.core.selection import FixedScores
+from morelike.core.work import Search, Work, database, store
+
+
+@pytest.fixture
+def collection(tmp_path):
+    album(tmp_path / "photos" / "trip", 5)
+    with Collection.open(tmp_path / "photos") as collection:
+        collection.update(["look"])
+        yield collection
+
+
+@pytest.fixture
+def photos(collection):
+    return [collection.photo(path) for path in collection.paths()]
+
+
+def stored_examples(work):
+    with work.transaction() as connection:
+        return connection.execute("SELECT count(*) FROM examples").fetchone()[0]
+
+
+def test_marking_is_pure_and_keeps_order():
+    a, b, c = (Picture(b"", name) for name in "abc")
+    empty = Search()
+    search = empty.with_marks([(a, True), (b, False), (c, True)])
+    assert empty.is_empty and not search.is_empty
+    assert search.marked(a, True) == search
+    assert search.marked(b, True).like == (a, c, b)
+    assert search.marked(a, None) == Search(like=[c], unlike=[b])
+    assert [search.mark_of(b), search.mark_of(c), empty.mark_of(a)] == [False, True, None]
+
+
+def test_every_part_of_a_search_comes_back(collection, photos, tmp_path):
+    pasted = Picture.read(photo(tmp_path / "web.png", 9), box=(0, 0, 0.5, 0.5))
+    where = Filter(tmp_path / "photos/trip", date(2020, 1, 2), None, "square", frozenset(["raw"]))
+    fitted = FixedScores("relieff", ("a", "b"), (0.5, 1.0))
+    search = Search(
+        (photos[1], pasted), (photos[0],), ("red bus",), ("'; --",), "prasad", ("colour",),
+        fitted, "ratio", 0.3, where, cutoff=7, round=2,
+    )  # fmt: skip
+    collection.work.save(" Trip ", search)
+    collection.work.save_current([Search(like=photos[:1]), search])
+    collection.close()
+    assert collection.work.saved() == {"Trip": search}
+    assert collection.work.current() == [Search(like=photos[:1]), search]
+
+
+def test_saved_search_finds_photos_added_later(collection, photos):
+    collection.work.save("mine", Search(like=photos[:1]))
+    later = photo(collection.roots[0] / "later.jpg", 0, size=(150, 100))
+    collection.update(["look"])
+    assert collection.work.saved()["mine"].run(collection)[0].path == later
+
+
+def test_marks_follow_moves_edits_and_relocation(collection, photos, tmp_path):
+    trip = Filter(collection.roots[0] / "trip")
+    collection.work.save("mine", Search(like=photos[:2], where=trip))
+    photos[0].path.rename(photos[0].path.with_name("renamed.jpg"))
+    photo(photos[1].path, 99)
+    collection.update(["look"])
+    collection.move_root(tmp_path / "photos", shutil.move(tmp_path / "photos", tmp_path / "moved"))
+    search = collection.work.saved()["mine"]
+    assert [each.path for each in search.like] == [
+        tmp_path / "moved/trip/renamed.jpg",
+        tmp_path / "moved/trip/001.jpg",
+    ]
+    assert search.where.folder == tmp_path / "moved/trip"
+
+
+def test_deleted_example_stays_as_a_picture_until_it_returns(collection, photos, tmp_path):
+    work, thumbnail = collection.work, collection.thumbnail_bytes(photos[0])
+    work.save_current([Search(like=photos[:1])])
+    away = photos[0].path.rename(tmp_path / "trash.jpg")
+    collection.update(["look"])
+    (search,) = work.current()
+    assert search.like == (Picture(thumbnail, "000.jpg"),)
+    assert len(search.run(collection)) == 4
+    work.save_current([search.marked(photos[1], False)])
+    away.rename(photos[0].path)
+    collection.update(["look"])
+    assert work.current()[0].like[0].path == photos[0].path
+
+
+def test_one_more_mark_writes_two_rows(collection):
+    marks = [Picture(bytes(100), str(number)) for number in range(1001)]
+    rounds = [Search(like=marks[:count]) for count in range(100, 1001, 100)]
+    work = collection.work
+    work.save_current(rounds)
+    statements = []
+    with work.transaction() as connection:
+        connection.set_trace_callback(statements.append)
+        before = connection.total_changes
+    rounds[-1] = rounds[-1].marked(marks[-1], False)
+    work.save_current(rounds)
+    assert connection.total_changes - before == 2
+    assert len(statements) < 10
+    assert work.current() == rounds
+
+
+def test_names(collection, photos):
+    work = collection.work
+    for name in ("b", "A"):
+        work.save(name, Search(like=photos[:1]))
+    with pytest.raises(MorelikeError, match="already"):
+        work.rename("b", "A")
+    with pytest.raises(MorelikeError, match="needs a name"):
+        work.save(" ", Search())
+    work.rename("b", "C")
+    assert list(work.saved()) == ["A", "C"]
+    work.delete("A")
+    assert list(work.saved()) == ["C"]
+
+
+def test_history_is_bounded_and_clearing_it_erases_its_pictures(collection, photos, monkeypatch):
+    monkeypatch.setattr(store, "HISTORY_LENGTH", 3)
+    work = collection.work
+    private = Search(like=[Picture(b"something private" * 500, "pasted")])
+    searches = [Search(like=[each]) for each in photos]
+    work.save("kept", searches[0])
+    for search in (*searches, private, searches[4], Search()):
+        work.remember(search)
+    assert [search for _, search in work.history()] == [searches[4], private, searches[3]]
+    assert work.at_stake() == ["1 saved search", "3 searches in the history"]
+    work.clear_history()
+    assert (work.history(), stored_examples(work)) == ([], 1)
+    assert b"something private" not in (collection.index_folder / "work.sqlite").read_bytes()
+
+
+def test_another_programs_tidying_loses_no_mark(collection, photos):
+    first = Search(like=photos[:2])
+    collection.work.save_current([first])
+    with closing(Work(collection)) as other:
+        other.save_current([])
+        assert stored_examples(other) == 0
+    rounds = [first, first.marked(photos[2], False)]
+    collection.work.save_current(rounds)
+    assert collection.work.current() == rounds
+
+
+def test_two_processes_save_at_once(collection, photos):
+    script = (
+        "import sys\nfrom morelike.core import Collection\nfrom morelike.core.work import Search\n"
+        "photos = Collection.open(sys.argv[1])\n"
+        "for n in range(15):\n"
+        "    example = photos.photo(photos.paths()[n % 5])\n"
+        "    photos.work.save(f'{sys.argv[2]}{n}', Search(like=[example]))"
+    )
+    command = [sys.executable, "-c", script, collection.roots[0]]
+    writers = [subprocess.Popen([*command, name]) for name in "ab"]
+    assert [writer.wait() for writer in writers] == [0, 0]
+    saved = collection.work.saved()
+    assert saved == {f"{w}{n}": Search(like=[photos[n % 5]]) for w in "ab" for n in range(15)}
+
+
+def test_failed_save_changes_nothing(collection, photos):
+    good = Search(like=photos[:1])
+    collection.work.save_current([good])
+    more = good.marked(photos[1], True)
+    with pytest.raises(MorelikeError, match="function"):
+        collection.work.save_current([more, replace(good, selector=print)])
+    assert collection.work.current() == [good]
+    collection.work.save_current([more])
+    assert collection.work.current() == [more]
+
+
+def test_migration_follows_a_backup_and_a_newer_file_is_refused(collection, photos, monkeypatch):
+    path = collection.index_folder / "work.sqlite"
+    collection.work.save("mine", Search(like=photos[:1]))
+    collection.close()
+    with monkeypatch.context() as later:
+        later.setitem(database.MIGRATIONS, "notes", "ALTER TABLE saved ADD COLUMN note TEXT")
+        assert list(collection.work.saved()) == ["mine"]
+        collection.close()
+    with closing(sqlite3.connect(path.with_suffix(".version-1"))) as backup:
+        assert len(backup.execute("SELECT * FROM saved").fetchone()) == 2
+    before = path.read_bytes()
+    with pytest.raises(NewerIndex):
+        collection.work.save_current([])
+    assert path.read_bytes() == before
+
+
+def test_unreadable_file_is_named_and_left_alone(collection):
+    path = collection.index_folder / "work.sqlite"
+    path.write_bytes(b"not a database" * 100)
+    with pytest.raises(MorelikeError, match=r"work\.sqlite"):
+        collection.work.current()
+    assert collection.work.at_stake() == ["saved work that cannot be read"]
+    assert path.read_bytes() == b"not a database" * 100
