@@ -62,6 +62,9 @@ def add_parser(commands: Commands) -> None:
     output.add_argument(
         "--find", type=int, metavar="N", help="count the rounds to find N (default: half the label)"
     )
+    output.add_argument(
+        "--depth", type=int, default=1000, metavar="N", help="length of the lists (default: 1000)"
+    )
     add_json_option(parser)
     output.add_argument("--csv", action="store_true", help="print a row for each search and round")
     output.add_argument(
@@ -137,6 +140,7 @@ def run(args: argparse.Namespace) -> int:
                 features=args.features,
                 k=args.k,
                 find=args.find,
+                depth=args.depth,
                 progress=bar.update,
             )
         if args.json:

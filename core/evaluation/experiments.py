@@ -90,10 +90,7 @@ def wavelet_shares(
 ) -> tuple[Table, list[Lines]]:
     """Fit ReliefF on half of each label. Take the queries from the other half, and search it."""
     chance = random.Random(seed)
-    halves = {
-        name: set(chance.sample(label.relevant(), label.size // 2))
-        for name, label in labels.items()
-    }
+    halves = {name: set(label.sample(chance, label.size // 2)) for name, label in labels.items()}
     held_out = set().union(*halves.values())
     tested = {
         name: ListedLabel(name, held_out.intersection(label.relevant()), held_out)

@@ -1,7 +1,7 @@
 """Multi-class ReliefF on a labelled collection, as a selector that any search can use."""
 
+import math
 import random
-from collections import Counter
 from collections.abc import Sequence, Set
 from pathlib import Path
 
@@ -33,10 +33,13 @@ def fit_relieff(
     """
     chance = random.Random(0)
     sampled = chance.sample(list(labels.values()), min(len(labels), MAX_LABELS))
-    pairs = [(path, label.name) for label in sampled for path in label.relevant()]
-    times = Counter(path for path, _ in pairs)
-    pairs = [pair for pair in pairs if times[pair[0]] == 1 and pair[0] not in without]
-    classes = dict(chance.sample(pairs, min(len(pairs), MAX_PHOTOS)))
+    share = MAX_PHOTOS / max(1, sum(label.size for label in sampled))
+    classes = {
+        path: label.name
+        for label in sampled
+        for path in label.sample(chance, math.ceil(share * label.size))
+        if path not in without and sum(bool(each.verdict(path)) for each in sampled) == 1
+    }
     if len(set(classes.values())) < 2:
         raise MorelikeError("ReliefF needs photos of at least two labels, with one label each.")
     table = collection.feature_table(features or Setup(method).matched_on, list(classes))

@@ -7,10 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from pathlib import Path
+from random import Random
 
 from ...features.errors import MorelikeError
 from ..collection import Collection
 from ..filters import Filter
+from ..results import Listing
 from .label_files import LabelError, Row, read_rows
 from .names import photos_named, relative_name
 
@@ -32,6 +34,10 @@ class Label(ABC):
     @abstractmethod
     def irrelevant(self) -> list[Path]:
         """The photos judged not to be relevant, sorted."""
+
+    def sample(self, chance: Random, count: int) -> list[Path]:
+        """Up to `count` different relevant photos."""
+        return chance.sample(self.relevant(), min(count, self.size))
 
 
 Labels = Mapping[str, Label]
@@ -64,11 +70,19 @@ class FolderLabel(Label):
         return folder == self._folder if folder in self._labelled else None
 
     def relevant(self) -> list[Path]:
-        hits = self._collection.browse(Filter(folder=Path(self._folder)))
-        return sorted((hit.path for hit in hits if self.verdict(hit.path)), key=str)
+        return [hit.path for hit in self._listing()[: self.size]]
+
+    def sample(self, chance: Random, count: int) -> list[Path]:
+        listing = self._listing()
+        places = range(min(self.size, len(listing)))
+        return [listing[at].path for at in chance.sample(places, min(count, len(places)))]
 
     def irrelevant(self) -> list[Path]:
         return sorted((p for p in self._collection.paths() if self.verdict(p) is False), key=str)
+
+    def _listing(self) -> Listing:
+        """The folder's own photos come before those of its subfolders."""
+        return self._collection.browse(Filter(folder=Path(self._folder)), order="folder")
 
 
 def read_labels(collection: Collection, file: str | os.PathLike[str] | None = None) -> Labels:

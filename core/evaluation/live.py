@@ -40,7 +40,8 @@ class LiveScorer:
         self._rankings: dict[tuple[str, str, Search], list[Path]] = {}
 
     def score(self, collection: Collection, rounds: Sequence[Search], label: Label) -> LiveScores:
-        keys = [(collection.id, collection.version, search) for search in rounds]
+        state = collection.id, collection.version
+        keys = [(*state, search) for search in rounds]
         self._rankings = {
             key: self._rankings.get(key) or [hit.path for hit in key[2].run(collection)[:DEPTH]]
             for key in keys

@@ -48,8 +48,10 @@ def tables(evaluation: Evaluation) -> list[Table]:
     ]
     note = (
         f"Means of {len(evaluation.queries)} searches, with 95% confidence intervals. A list is "
-        "the pages already shown, then the latest ranking of the rest."
+        f"the pages already shown, then the latest ranking of the rest, {evaluation.depth:,} deep."
     )
+    if 2 * max(query.wanted for query in evaluation.queries) > evaluation.depth:
+        note += " That is shallow for labels this large, and lowers their average precision."
     by_round = Table("Scores by round", ["Method", "Round", *titles.values()], rows, [note])
     return [by_round, _summary(evaluation)]
 
@@ -109,7 +111,8 @@ def as_json(evaluation: Evaluation, collection: Collection) -> dict[str, Any]:
     }
     for method, gap in _differences(evaluation).items():
         methods[method]["against_first"] = gap._asdict() | {"lead": gap.lead._asdict()}
-    settings = {"user": asdict(evaluation.user), "k": evaluation.k, "find": evaluation.find}
+    settings = {name: getattr(evaluation, name) for name in ("k", "find", "depth")}
+    settings["user"] = asdict(evaluation.user)
     return {"version": VERSION, **settings, "queries": queries, "methods": methods}
 
 

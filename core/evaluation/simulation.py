@@ -81,12 +81,12 @@ def pick_queries(
     chance.shuffle(usable)
 
     def queries_of(label: Label) -> Iterator[Query]:
-        relevant, others = label.relevant(), label.irrelevant() if unlikes else []
+        others = label.irrelevant() if unlikes else []
         text = (label.name.rpartition("/")[2].replace("_", " "),) if words else ()
         # Single likes are dealt without repeats; larger sets are drawn afresh.
-        for first in chance.sample(relevant, len(relevant) if likes else 1):
+        for first in label.sample(chance, count if likes else 1):
             if len(others) >= unlikes:
-                like = [first] if likes == 1 else chance.sample(relevant, likes)
+                like = [first] if likes == 1 else label.sample(chance, likes)
                 yield Query(label, tuple(like), tuple(chance.sample(others, unlikes)), text)
 
     decks, queries = deque(map(queries_of, usable)), []

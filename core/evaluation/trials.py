@@ -11,8 +11,7 @@ from .measures import Estimate, estimate, measure
 from .setups import Setup
 from .simulation import Query, Round, User, rounds_to_find, simulate
 
-# TREC's depth. A label with more than half as many photos is followed twice as far as its size.
-DEPTH = 1000
+DEPTH = 1000  # as in TREC
 
 
 class Scores(NamedTuple):
@@ -42,6 +41,7 @@ class Evaluation:
     user: User
     k: int
     find: int | None
+    depth: int
     queries: Sequence[Query]
     trials: dict[str, list[Trial]]
 
@@ -61,17 +61,19 @@ def evaluate(
     features: Sequence[str] | None = None,
     k: int | None = None,
     find: int | None = None,
+    depth: int = DEPTH,
     progress: Callable[[], object] = lambda: None,
 ) -> Evaluation:
     """Run every method on every query, calling `progress` after each search.
 
     `features` go to each method whose setup names none. `k` defaults to all the pages that the
-    user sees, and `find` to half the relevant photos.
+    user sees, and `find` to half the relevant photos. Average precision reads `depth` photos.
     """
     user = user or User()
     k = user.page * (user.rounds + 1) if k is None else k
     if k < 1 or (find is not None and find < 1):
         raise MorelikeError("k, and the number of photos to find, must be 1 or more.")
+    depth = max(depth, k)
     shared = tuple(features) if features else None
     setups = {str(s): replace(s, features=s.features or shared) for s in map(Setup.read, methods)}
     trials: dict[str, list[Trial]] = {name: [] for name in setups}
@@ -79,13 +81,12 @@ def evaluate(
         raise MorelikeError("Two of the methods have the same name.")
     for query in queries:
         goal = find or math.ceil(query.wanted / 2)
-        depth = max(DEPTH, 2 * query.wanted, k)
         for name, setup in setups.items():
             rounds = list(simulate(collection, query, setup, user, depth))
             scores = [_scores(round_, query, k) for round_ in rounds]
             trials[name].append(Trial(rounds, scores, rounds_to_find(rounds, goal)))
             progress()
-    return Evaluation(user, k, find, queries, trials)
+    return Evaluation(user, k, find, depth, queries, trials)
 
 
 def _scores(round_: Round, query: Query, k: int) -> Scores:

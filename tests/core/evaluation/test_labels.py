@@ -85,6 +85,14 @@ def test_a_faulty_file_is_refused_with_the_line(read, content, message):
         read(content)
 
 
+def test_a_subfolder_is_a_label_of_its_own(tmp_path):
+    names = ["loose.jpg", "a/z.jpg", "a/b/c.jpg", "a b/d.jpg"]
+    paths = [photo(tmp_path / "photos" / name, seed) for seed, name in enumerate(names)]
+    with indexed(tmp_path / "photos") as collection:
+        found = {name: label.relevant() for name, label in read_labels(collection).items()}
+    assert found == {"a": [paths[1]], "a/b": [paths[2]], "a b": [paths[3]]}
+
+
 def test_a_name_that_fits_two_photos_is_refused(tmp_path):
     for seed, folder in enumerate(("a", "b")):
         photo(tmp_path / "photos" / folder / "same.jpg", seed)

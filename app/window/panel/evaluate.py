@@ -1,0 +1,148 @@
+"""With labels: how good the search is, live and by round."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from ....core.evaluation.charts import Lines, Series
+from ....core.evaluation.labels import Label
+from ....core.evaluation.live import LiveScorer, LiveScores, likely_label
+from ....core.evaluation.measures import measure, precision_recall_curve
+from ..dialogs import choose_files
+from ..host import PanelHost
+from ..widgets import STRETCH, button, column, label, row
+from ..wording import counted
+from .label_source import LabelSource, Source
+from .view import ChartView, Choice, View
+
+K = 20
+MENU_LABELS = 1000
+
+
+class Judged(NamedTuple):
+    names: list[str]
+    label: Label | None
+    scores: LiveScores | None
+
+
+class ScoresView(View[Judged]):
+    def __init__(self, host: PanelHost, source: LabelSource) -> None:
+        super().__init__(host)
+        self._source, self._scorer = source, LiveScorer()
+        self._chosen: str | None = None
+        self._label: Label | None = None
+        self.target = Choice("Looking for", self._choose)
+        self.mark = button("Mark this page for me", self._mark_page)
+        self.note = label(role="muted", wrap=True)
+        self.numbers = [label(role="title") for _ in range(4)]
+        self.curve = ChartView(host, "Precision against recall", 150)
+        self.by_round = ChartView(host, "Scores by round", 150)
+
+        numbers = QGridLayout()
+        numbers.setVerticalSpacing(0)
+        for at, name in enumerate(("Precision", "Recall", "F", "Avg. precision")):
+            numbers.addWidget(self.numbers[at], 0, at)
+            numbers.addWidget(label(name, "muted"), 1, at)
+        self.scores = QWidget()
+        self.scores.setLayout(column(numbers, self.curve, self.by_round))
+        top = row(self.target, self.mark)
+        top.setStretch(0, 1)
+        self.arrange(column(top, self.scores, self.note, STRETCH))
+        source.changed.connect(lambda: self._choose(None))
+        host.results_changed.connect(self.refresh)
+
+    def plan(self) -> Callable[[], Judged] | str:
+        host, load, chosen = self.host, self._source.load, self._chosen
+        if (collection := host.collection) is None:
+            return "Open a collection first."
+        rounds = host.rounds if host.results is not None else ()
+
+        def judge() -> Judged:
+            labels = load(collection)
+            found = labels.get(chosen or "") or (
+                likely_label(labels, rounds[0]) if rounds else None
+            )
+            scores = self._scorer.score(collection, rounds, found) if found and rounds else None
+            return Judged(list(islice(labels, MENU_LABELS)), found, scores)
+
+        return judge
+
+    def present(self, outcome: Judged) -> None:
+        names, self._label, scores = outcome
+        name = self._label and self._label.name
+        guessed = name if name and not self._chosen else "Label of the likes"
+        self.target.offer([(guessed, None), *zip(names, names, strict=True)], self._chosen)
+        self.mark.setEnabled(self._label is not None)
+        at = self.host.round_index
+        scored = bool(scores and scores.left and at < len(scores.rounds))
+        self.scores.setVisible(scored)
+        if self._label is None:
+            self.note.setText("Like a labelled photo and press Refine, or choose a label.")
+        elif scores is None:
+            self.note.setText("Like a photo and press Refine to see the scores.")
+        elif not scored:
+            self.note.setText("Every photo of this label is marked, so none is left to score on.")
+        else:
+            self._show_scores(scores, at)
+
+    def _show_scores(self, scores: LiveScores, at: int) -> None:
+        measures = [measure(verdicts, scores.left, K) for verdicts in scores.rounds]
+        for number, value in zip(self.numbers, measures[at], strict=True):
+            number.setText(f"{value:.2f}")
+        curves = [
+            Series(f"Round {each + 1}", *precision_recall_curve(scores.rounds[each], scores.left))
+            for each in dict.fromkeys((at, 0))
+        ]
+        self.curve.show_chart(Lines("Recall", "Precision", curves, unit_range=True))
+        rounds = range(1, len(measures) + 1)
+        series = [
+            Series("Average precision", rounds, [each.average_precision for each in measures]),
+            Series("Precision", rounds, [each.precision for each in measures]),
+        ]
+        self.by_round.show_chart(Lines("Round", "Score", series, rounds, unit_range=True))
+        self.note.setText(
+            f"Marked photos count in no round, which leaves {counted(scores.left)} to find. "
+            f"Precision, recall and F are of the first {K}."
+        )
+
+    def _choose(self, name: str | None) -> None:
+        self._chosen = name
+        self.refresh()
+
+    def _mark_page(self) -> None:
+        if not (wanted := self._label):
+            return
+        verdicts = {photo: wanted.verdict(photo.path) for photo in self.host.visible_photos()}
+        marks = {photo: verdict for photo, verdict in verdicts.items() if verdict is not None}
+        self.host.set_marks(marks)
+        likes = sum(marks.values())
+        self.host.notify(f"Liked {likes} and unliked {len(marks) - likes}. Refine to go on.")
+
+
+class EvaluateTab(QWidget):
+    def __init__(self, host: PanelHost, source: LabelSource) -> None:
+        super().__init__()
+        self._source = source
+        self.menu = Choice("Labels", self._choose)
+        self.view = ScoresView(host, source)
+        top = row(label("Labels", "muted"), self.menu, spacing=10)
+        top.setStretch(1, 1)
+        layout = column(top, self.view)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        source.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        choices = [*self._source.choices(), ("A CSV or qrels file…", None)]
+        self.menu.offer(choices, self._source.source)
+
+    def _choose(self, source: Source | None) -> None:
+        if source:
+            self._source.choose(source)
+            return
+        self._follow()
+        kinds = "Labels (*.csv *.tsv *.txt *.qrels);;All files (*)"
+        choose_files(self, "Read labels", kinds, lambda files: self._source.choose(files[0]))

@@ -1,0 +1,53 @@
+"""Where the panel's labels come from. Evaluate chooses it; ReliefF follows."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from ....core import Collection
+from ....core.demo import demo_labels, is_demo
+from ....core.evaluation.labels import Labels, labels_from, read_labels
+from ..host import PanelHost
+
+FOLDERS, TREATMENT = "Folder names", "The demo's treatments"
+Source = str | Path
+
+
+class LabelSource(QObject):
+    changed = Signal()
+
+    def __init__(self, host: PanelHost, parent: QObject) -> None:
+        super().__init__(parent)
+        self._host = host
+        host.collection_changed.connect(lambda: self.choose(FOLDERS))
+        self.choose(FOLDERS)
+
+    def choices(self) -> list[tuple[str, Source]]:
+        collection = self._host.collection
+        named = [FOLDERS, TREATMENT] if collection and is_demo(collection) else [FOLDERS]
+        file = [(self.source.name, self.source)] if isinstance(self.source, Path) else []
+        return [*zip(named, named, strict=True), *file]
+
+    def choose(self, source: Source) -> None:
+        self.source = source
+        self.load = _loader(source)
+        self.changed.emit()
+
+
+def _loader(source: Source) -> Callable[[Collection], Labels]:
+    """A function for any thread, which reads the labels again only when the collection changed."""
+    known: dict[str, Labels] = {}
+
+    def load(collection: Collection) -> Labels:
+        version = collection.version
+        if (labels := known.get(version)) is None:
+            if source == TREATMENT:
+                labels = labels_from(demo_labels(collection, "treatment"))
+            else:
+                labels = read_labels(collection, source if isinstance(source, Path) else None)
+            known.clear()
+            known[version] = labels
+        return labels
+
+    return load

@@ -1,0 +1,100 @@
+"""The panel's frame: the method above, the tabs, and the rounds and their file below."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabWidget, QWidget
+
+from ....core.evaluation.replay import Replay, export_search, replay_search
+from ..dialogs import choose_files, choose_new_file, tell
+from ..host import PanelHost
+from ..widgets import STRETCH, button, column, frame, label, menu_button, row
+from ..wording import counted, listed
+from .compare import CompareTab
+from .evaluate import EvaluateTab
+from .judge import JudgeTab
+from .label_source import LabelSource
+from .method_menu import MethodMenu
+from .why import WhyTab
+
+SEARCH_FILES = "Morelike searches (*.json)"
+
+
+class SidePanel(QWidget):
+    def __init__(self, host: PanelHost, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._host = host
+        self.labels = LabelSource(host, self)
+        self.method_menu = MethodMenu(host, self.labels)
+        self.why, self.compare = WhyTab(host), CompareTab(host)
+        self.evaluate, self.judge = EvaluateTab(host, self.labels), JudgeTab(host)
+        self.tabs = QTabWidget(documentMode=True, accessibleName="Side panel")
+        pages = {"Why": self.why, "Compare": self.compare, "Evaluate": self.evaluate}
+        for name, page in (pages | {"Judge": self.judge}).items():
+            self.tabs.addTab(_scrolling(page), name)
+
+        self.earlier = button("‹", lambda: host.go_to_round(host.round_index - 1), role="flat")
+        self.later = button("›", lambda: host.go_to_round(host.round_index + 1), role="flat")
+        for step, name in ((self.earlier, "Previous round"), (self.later, "Next round")):
+            step.setAccessibleName(name)
+            step.setToolTip(name)
+        self.round = label()
+        self.commands = QMenu(self)
+        self._export_action = self.commands.addAction("Export this search…", self._export)
+        self._replay_action = self.commands.addAction("Replay a search…", self._replay)
+        file_menu = menu_button("Search file", self.commands)
+        rounds = row(self.earlier, self.round, self.later, STRETCH, file_menu, spacing=2)
+        self.setLayout(column(self.method_menu, self.tabs, rounds, margins=(12, 10, 12, 4)))
+        host.search_changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        at, count = self._host.round_index, len(self._host.rounds)
+        self.round.setText(f"Round {at + 1} of {count}" if count else "No round yet")
+        self.earlier.setEnabled(at > 0)
+        self.later.setEnabled(at < count - 1)
+        self._export_action.setEnabled(count > 0)
+        self._replay_action.setEnabled(self._host.collection is not None)
+
+    def _export(self) -> None:
+        host, rounds = self._host, self._host.rounds
+        if collection := host.collection:
+
+            def export(file: Path) -> None:
+                host.save(
+                    lambda: export_search(collection, rounds, file),
+                    lambda _: host.notify(f"Exported {counted(len(rounds), 'round')} to {file}"),
+                )
+
+            choose_new_file(self, "Export this search", "search.json", SEARCH_FILES, export)
+
+    def _replay(self) -> None:
+        host = self._host
+        if (collection := host.collection) is None:
+            return
+
+        def show(replay: Replay) -> None:
+            if host.collection is not collection:
+                return
+            host.load_rounds(replay.rounds)
+            if replay.changes:
+                tell(self, replay.verdict, listed(replay.changes))
+            else:
+                host.notify(replay.verdict)
+
+        def replay(files: list[Path]) -> None:
+            host.run(lambda: replay_search(collection, files[0]), show, key=self)
+
+        choose_files(self, "Replay a search", SEARCH_FILES, replay)
+
+
+def _scrolling(page: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    content = frame(column(page, margins=(0, 8, 2, 0)))
+    area.setWidget(content)
+    content.setAutoFillBackground(False)
+    area.viewport().setAutoFillBackground(False)
+    return area

@@ -1,0 +1,189 @@
+"""Why the photos came in this order: families, features, and the examples nearest to a photo."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from ....core import Collection, MorelikeError, Photo, Picture, Results
+from ....core.evaluation.charts import Spread
+from ....core.explanation import Explanation, Feature
+from ....core.work import Search
+from ..host import PanelHost
+from ..widgets import STRETCH, column, label
+from ..wording import dotted, readable
+from .view import NO_SEARCH, ChartView, Rows, View
+
+LISTED_FEATURES = 40
+NEAREST_SHOWN = 4
+BAR_STEP = 20
+
+
+class Reasons(NamedTuple):
+    explanation: Explanation
+    shifts: dict[str, float]  # of each family's weight since the last round
+    features: list[tuple[Feature, str]]  # the best, each with how it moved
+
+
+def reasons(collection: Collection, results: Results, last: Search | None) -> Reasons:
+    now = results.explanation
+    best = now.selected[:LISTED_FEATURES]
+    try:
+        before = last and last.run(collection).explanation
+    except MorelikeError:  # That round failed too when it was shown.
+        before = None
+    if not before:
+        return Reasons(now, {}, [(feature, "") for feature in best])
+    shifts = {
+        name: w - before.family_weights.get(name, 0) for name, w in now.family_weights.items()
+    }
+    places = {feature.name: place for place, feature in enumerate(before.selected)}
+    moves = [
+        _arrow(places[feature.name] - place) if feature.name in places else "new"
+        for place, feature in enumerate(best)
+    ]
+    return Reasons(now, shifts, list(zip(best, moves, strict=True)))
+
+
+def _arrow(change: int) -> str:
+    return f"{'▲' if change > 0 else '▼'} {abs(change):,}" if change else ""
+
+
+class FamilyBars(QWidget):
+    def __init__(self, host: PanelHost) -> None:
+        super().__init__()
+        self._host = host
+        self.lines: list[tuple[str, float, str]] = []
+        self.setAccessibleName("Weights of the families")
+
+    def show_weights(self, weights: dict[str, float], shifts: dict[str, float]) -> None:
+        self.lines = [(n, w, _arrow(round(100 * shifts.get(n, 0)))) for n, w in weights.items()]
+        self.setAccessibleDescription(", ".join(f"{n} {w:.0%}" for n, w in weights.items()))
+        self.setFixedHeight(BAR_STEP * len(weights))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, em = self._host.colours, self.fontMetrics().horizontalAdvance("0")
+        left, track, align = 9 * em, self.width() - 21 * em, Qt.AlignmentFlag
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for at, (name, weight, shift) in enumerate(self.lines):
+                line = QRectF(0, at * BAR_STEP, self.width(), BAR_STEP)
+                painter.setPen(Qt.PenStyle.NoPen)
+                for length, colour in ((track, colours.border), (track * weight, colours.accent)):
+                    painter.setBrush(QColor(colour))
+                    painter.drawRoundedRect(QRectF(left, line.top() + 7, length, 6), 3, 3)
+                right = align.AlignVCenter | align.AlignRight
+                painter.setPen(QColor(colours.text))
+                painter.drawText(line, align.AlignVCenter, name)
+                painter.drawText(line.adjusted(0, 0, -6 * em, 0), right, f"{weight:.0%}")
+                painter.setPen(QColor(colours.muted))
+                painter.drawText(line, right, shift)
+
+
+class FeatureValues(View[Spread]):
+    def __init__(self, host: PanelHost) -> None:
+        super().__init__(host)
+        self.feature: Feature | None = None
+        self.chart = ChartView(host, "The feature's values", 104)
+        self.arrange(column(self.chart))
+
+    def plan(self) -> Callable[[], Spread] | str:
+        host, feature = self.host, self.feature
+        if not (feature and (collection := host.collection) and host.rounds):
+            return " "
+        search = host.rounds[host.round_index]
+
+        def spread() -> Spread:
+            sides = (None, search.like, search.unlike)
+            tables = [collection.feature_table([feature.family], side) for side in sides]
+            if any(feature.name not in table.names for table in tables):
+                raise MorelikeError("This feature no longer varies across the collection.")
+            return Spread(*(table.values[:, table.names.index(feature.name)] for table in tables))
+
+        return spread
+
+    def present(self, outcome: Spread) -> None:
+        self.chart.show_chart(outcome)
+
+
+Near = list[tuple[Photo | Picture, bool, float]]
+
+
+class NearestExamples(View[tuple[Photo, Near]]):
+    def __init__(self, host: PanelHost) -> None:
+        super().__init__(host)
+        self.grid = host.photo_grid("The nearest examples", 64)
+        self.grid.backdrop = "surface"
+        self.grid.setFixedHeight(78)
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.distances = label(role="muted", wrap=True)
+        self.arrange(column(self.grid, self.distances, spacing=2))
+        host.current_photo_changed.connect(self.refresh)
+        host.results_changed.connect(self.refresh)
+
+    def plan(self) -> Callable[[], tuple[Photo, Near]] | str:
+        photo, results = self.host.current_photo, self.host.results
+        if photo is None or results is None:
+            return "Click a photo to see which examples it is nearest to."
+        return lambda: (
+            photo,
+            [
+                (example, liked, distance)
+                for example, liked, distance in results.nearest_to(photo.row)[:NEAREST_SHOWN]
+                if isinstance(example, Photo | Picture)
+            ],
+        )
+
+    def present(self, outcome: tuple[Photo, Near]) -> None:
+        photo, nearest = outcome
+        self.grid.mark_of = {example: liked for example, liked, _ in nearest}.get
+        self.grid.show_photos([example for example, _, _ in nearest])
+        distances = dotted(*(f"{distance:.2f}" for _, _, distance in nearest))
+        text = f"Distances from {photo.path.name}:  {distances}"
+        self.distances.setText(readable(text) if nearest else "This search has only words.")
+
+
+class WhyTab(View[Reasons]):
+    def __init__(self, host: PanelHost) -> None:
+        super().__init__(host)
+        self.summary = label(role="muted", wrap=True)
+        self.families = FamilyBars(host)
+        self.features = Rows("The best features", 4)
+        self.values = FeatureValues(host)
+        self.nearest = NearestExamples(host)
+        self._listed: list[Feature] = []
+        self.features.currentItemChanged.connect(self._show_feature)
+        parts = (self.summary, self.families, self.features, self.values)
+        self.arrange(column(*parts, label("Nearest examples", "heading"), self.nearest, STRETCH))
+        host.results_changed.connect(self.refresh)
+
+    def plan(self) -> Callable[[], Reasons] | str:
+        host = self.host
+        collection, results = host.collection, host.results
+        if collection is None or results is None:
+            return NO_SEARCH
+        last = host.rounds[host.round_index - 1] if host.round_index > 0 else None
+        return lambda: reasons(collection, results, last)
+
+    def present(self, outcome: Reasons) -> None:
+        why = outcome.explanation
+        summary = (
+            f"Selector {why.selector} kept {len(why.selected):,} of {why.considered:,} features."
+        )
+        if why.selector == "contrast":
+            summary += " It stands in until there are more marks."
+        self.summary.setText(" ".join([summary, *why.notices]))
+        self.families.show_weights(why.family_weights, outcome.shifts)
+        self._listed = [feature for feature, _ in outcome.features]
+        rows = [(feature.name, f"{feature.score:.3g}", move) for feature, move in outcome.features]
+        self.features.fill(rows, ["Feature", "Score", "Moved"])
+        self.features.setCurrentIndex(self.features.model().index(0, 0))
+
+    def _show_feature(self) -> None:
+        at = self.features.currentIndex().row()
+        self.values.feature = self._listed[at] if 0 <= at < len(self._listed) else None
+        if self.values.feature:
+            self.values.refresh()
