@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from morelike.app.window.launch import open_window
 
+TINTS = {"red": (230, 30, 30), "green": (30, 200, 60), "blue": (30, 60, 230)}
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 
@@ -163,7 +164,7 @@ class Driver:
         if data is not what:
             data.setUrls([QUrl.fromLocalFile(what) if isinstance(what, Path) else QUrl(what)])
         on = on or self.window
-        point = on.mapTo(self.window, on.rect().center())
+        point = on.mapTo(self.window, on.rect().center()).toPointF()
         offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
         for kind in (QDragEnterEvent, QDropEvent):
             event = kind(point, offered, data, LEFT, Qt.KeyboardModifier.ShiftModifier)

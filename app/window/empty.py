@@ -20,6 +20,8 @@ def advise(session: Session, navigation: Navigation, indexer: Indexer) -> Advice
     view = navigation.view
     if navigation.loading and view is View.DUPLICATES:
         return "copy", "Looking for copies…", "You can go on browsing meanwhile.", ""
+    if navigation.loading and view in SEARCH_VIEWS:
+        return "search", "Searching…", "", ""
     if navigation.loading or indexer.status is None:
         return "picture", "Loading…", "", ""
     if not indexer.status.photos:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
@@ -15,9 +15,14 @@ from .tiles import TileButton
 from .widgets import STRETCH, ElidedLabel, clear, column, frame, icon_button, label, row
 
 TILE = 62
-MOST_ROWS = 4
+MOST_ROWS = 5
 BUTTONS = (TileButton("flip", "Move to the other side  (F)", 0), TileButton("close", "Remove", -1))
-EMPTY = {True: "Like a photo (L), or drop or paste a picture.", False: "Unlike a photo (U)."}
+EMPTY = {True: "Like a photo (L), or drop\nor paste a picture.", False: "Unlike a photo (U)."}
+
+
+class Strip(PickingGrid):
+    def sizeHint(self) -> QSize:
+        return self.maximumSize().boundedTo(QSize(3 * TILE, MOST_ROWS * (TILE + GAP)))
 
 
 class Examples(QFrame):
@@ -29,9 +34,9 @@ class Examples(QFrame):
         self._examples: tuple[Shown, ...] = ()
         self._phrases: tuple[str, ...] = ()
         title = "More like" if liked else "Less like"
-        self._count, self._empty = label(role="muted"), label(EMPTY[liked], "muted", wrap=True)
+        self._count, self._empty = label(role="muted"), label(EMPTY[liked], "muted")
         self._chips = column(spacing=4)
-        self.grid = grid = PickingGrid(services, title, TILE)
+        self.grid = grid = Strip(services, title, TILE)
         grid.buttons = BUTTONS
         grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         grid.setMinimumHeight(TILE)
@@ -48,6 +53,7 @@ class Examples(QFrame):
             grid.addAction(action)
         grid.menu_wanted.connect(menu.popup)
         heading = row(label(title, "heading"), STRETCH, self._count, margins=(0, 0, 12, 0))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setLayout(column(heading, self._chips, grid, self._empty, margins=(8, 0, 0, 0)))
         session.changed.connect(self._present)
         self._present()
@@ -67,7 +73,7 @@ class Examples(QFrame):
             clear(self._chips)
             for phrase in phrases:
                 self._chips.addWidget(self._chip(phrase))
-        rows = min(-(-len(examples) // 3), MOST_ROWS)
+        rows = -(-len(examples) // 3)
         self.grid.setMaximumHeight(max(1, rows) * (TILE + GAP))
         self.grid.setVisible(bool(examples))
         self._empty.setVisible(not examples and not phrases)

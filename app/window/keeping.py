@@ -114,9 +114,14 @@ class Keeping:
         return self._stage.viewing or bool(self._stage.grid.selection)
 
     def _reader(self) -> Reader:
-        if (found := self._navigation.found) is None or self._narrowed:
-            return self._stage.chosen()
-        return partial(found.photos, self._session.search)
+        found, collection = self._navigation.found, self._session.collection
+        if found is None or self._narrowed:
+            read = self._stage.chosen()
+        else:
+            read = partial(found.photos, self._session.search)
+        if collection and self._navigation.outdated:  # The tiles may hold paths from before a move.
+            return lambda: [collection.find(photo.ref) or photo for photo in read()]
+        return read
 
     def _recount(self) -> None:
         """Marks made in Found since its round change what is found, which takes a look."""
@@ -126,7 +131,7 @@ class Keeping:
             self._found_count = len(photos)
             self._stage.changed.emit()
 
-        if found is not None and self._session.state.pending:
+        if found is not None and (self._session.state.pending or self._navigation.outdated):
             tasks.run("long", partial(found.photos, self._session.search), note, key=self)
         elif self._found_count is not None or found is not None:
             tasks.cancel(self)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 from ...core import home_folder
 from . import help
 from .actions import Actions
+from .arrivals import Arrivals
 from .commands import MENUS
 from .drops import Drops
 from .faults import Faults
@@ -70,6 +71,7 @@ class MainWindow(QMainWindow):
         self.toolbar = Toolbar(services, session, self.learning, commands)
         self.sidebar = Sidebar(services, session, self.searches, commands)
         self.stage = stage = Stage(services, session, navigation, indexer, commands)
+        self._arrivals = Arrivals(session, navigation, indexer, stage)
         self.marking = Marking(services, session, navigation, stage, self.intake)
         self.keeping = Keeping(services, session, navigation, stage, self.jobs)
         self.host = PanelHost(services, session, stage, self)
@@ -150,7 +152,6 @@ class MainWindow(QMainWindow):
         self.hide()
         self.indexer.attach(None)
         self.jobs.cancel_all()
-        self.side.shutdown()
         self.services.tasks.shutdown()
         self.library.shutdown()
 

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...core import Filter, MorelikeError, Photo
 from . import views
 from .session import Session
 from .tasks import Tasks
 from .views import SEARCH_VIEWS, Content, Found, View
+
+PATIENCE_MS = 400  # How long the last tiles stand in for those that are on their way.
 
 
 class Navigation(QObject):
@@ -29,6 +31,8 @@ class Navigation(QObject):
         self._scopes: dict[View, Filter] = {}
         self._where = Filter()
         self._seed = 0
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self._clear)
         session.collection_changed.connect(self._reset)
         session.changed.connect(self._follow_filter)
         session.round_changed.connect(self._follow_round)
@@ -75,7 +79,7 @@ class Navigation(QObject):
     def refresh(self) -> None:
         self.outdated = False
         self._forget(*(view for view in View if view not in SEARCH_VIEWS))
-        self._session.reload()
+        self._session.follow_examples(then=self._session.rerun)
         if self.view not in SEARCH_VIEWS:
             self._load()
         self.changed.emit()
@@ -84,9 +88,12 @@ class Navigation(QObject):
         self._contents.clear()
         self._scopes.clear()
         self._where, self._seed, self.outdated = self._session.where, 0, False
+        self._clear()
+        self.go(View.RESULTS if self._session.state.shown else View.EXPLORE)
+
+    def _clear(self) -> None:
         self.content = Content()
         self.content_changed.emit()
-        self.go(View.RESULTS if self._session.state.shown else View.EXPLORE)
 
     def _forget(self, *stale: View) -> None:
         for view in stale:
@@ -116,6 +123,7 @@ class Navigation(QObject):
         session, view = self._session, self.view
         self._tasks.cancel(self)
         self.loading = True
+        self._patience.start()
         if view in SEARCH_VIEWS and session.running:
             self.changed.emit()
         elif view in self._contents:
@@ -124,11 +132,8 @@ class Navigation(QObject):
             make = views.results if view is View.RESULTS else views.found
             self._show(make(session.results, session.state.shown))
         elif reader := self._reader(view):
-            slow = view is View.DUPLICATES
-            self._tasks.run("long" if slow else "search", reader, self._show, self._fail, key=self)
-            if slow:
-                self.content = Content()
-                self.content_changed.emit()
+            lane = "long" if view is View.DUPLICATES else "search"
+            self._tasks.run(lane, reader, self._show, self._fail, key=self)
             self.changed.emit()
         else:
             self._show(Content(), session.error)
@@ -145,6 +150,7 @@ class Navigation(QObject):
 
     def _show(self, content: Content, error: str = "") -> None:
         self.loading, self.error = False, error
+        self._patience.stop()
         if len(content.source):
             self._contents[self.view] = content
         if content is not self.content:

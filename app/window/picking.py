@@ -1,5 +1,6 @@
 """A grid that answers to the pointer and the keyboard: cursor, selection and tile buttons."""
 
+import time
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
@@ -30,15 +31,18 @@ class PickingGrid(PhotoGrid):
     def __init__(self, services: Services, name: str, tile_size: int) -> None:
         super().__init__(services, name, tile_size)
         self.buttons: Sequence[TileButton] = ()
+        self.name_tips = True
         self.selection = Selection()
         self.current: int | None = None
+        self.pointer_moved = 0.0
         self._anchor = 0
         self._pointer: QPoint | None = None
         self._hovered: tuple[int | None, TileButton | None] = (None, None)
         self._pressed_at: QPoint | None = None
         self.viewport().setMouseTracking(True)
         self.verticalScrollBar().valueChanged.connect(self._follow_pointer)
-        self.picked.connect(self._describe)
+        self.picked.connect(self.describe)
+        self.page_arrived.connect(self.describe)
 
     @property
     def current_tile(self) -> Tile | None:
@@ -127,6 +131,7 @@ class PickingGrid(PhotoGrid):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = point = event.position().toPoint()
+        self.pointer_moved = time.monotonic()
         self._follow_pointer()
         start = self._pressed_at
         if (
@@ -160,7 +165,7 @@ class PickingGrid(PhotoGrid):
             self._follow_pointer()
         elif isinstance(event, QHelpEvent):
             rank, button = self._under(event.pos())
-            if rank is not None and (tile := self.pages.get(rank)):
+            if rank is not None and (tile := self.pages.get(rank)) and (button or self.name_tips):
                 shown = tile.example
                 name = shown.relative if isinstance(shown, Photo) else shown.name
                 area = button.rect(self.tile_rect(rank)) if button else self.tile_rect(rank)
@@ -210,7 +215,7 @@ class PickingGrid(PhotoGrid):
             shape.PointingHandCursor if self._hovered[1] else shape.ArrowCursor
         )
 
-    def _describe(self) -> None:
+    def describe(self) -> None:
         """Tell screen readers which tile has the cursor."""
         if self.current is not None and (tile := self.current_tile):
             mark = {True: ", liked", False: ", unliked", None: ""}[self.mark_of(tile.example)]

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -170,20 +170,25 @@ class Session(QObject):
         self.undo_states.append(self.state)
         self._enter(self.redo_states.pop())
 
-    def reload(self) -> None:
-        """Follow examples that were moved, edited or deleted, then rank what is there now."""
+    def follow_examples(self, then: Callable[[], object] = lambda: None) -> None:
+        """Look the examples up again: they may have been moved, edited or deleted."""
         collection, before = self.collection, self.state
 
-        def adopt(stored: list[Search]) -> None:
-            if self.state is before and stored:
-                fresh = State.restored(stored)
-                later = before.rounds[before.index + 1 :]
-                self.state = replace(fresh, rounds=fresh.rounds + later)
-                self.changed.emit()
-            self.rerun()
+        def read(collection: Collection) -> list[Search]:
+            collection.work.save_current(before.stored)  # Another window may have saved its own.
+            return collection.work.current()
 
-        if collection:
-            self._tasks.run("save", collection.work.current, adopt, key=(self, "reload"))
+        def adopt(stored: list[Search]) -> None:
+            if self.state is not before:
+                self.follow_examples(then)
+                return
+            fresh = State.restored(stored)
+            self.state = replace(fresh, rounds=fresh.rounds + before.rounds[before.index + 1 :])
+            self.changed.emit()
+            then()
+
+        if collection and (before.marks or before.rounds):
+            self._tasks.run("save", lambda: read(collection), adopt)
 
     def rerun(self) -> None:
         collection, search = self.collection, self.state.shown

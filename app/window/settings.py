@@ -10,7 +10,7 @@ from .tasks import Tasks
 VERSION = 1
 DEFAULTS: dict[str, Any] = {
     "theme": "system",
-    "tile_size": 200,
+    "tile_size": 176,
     "whole_photos": False,
     "geometry": "",
     "last_collection": "",

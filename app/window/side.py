@@ -36,10 +36,6 @@ class SidePlace(QFrame):
                 "long", lambda: import_module(".panel", __package__), self._build, key=self
             )
 
-    def shutdown(self) -> None:
-        if self.panel is not None:
-            self.panel.shutdown()
-
     def _build(self, _: object) -> None:
         from .panel import SidePanel
 

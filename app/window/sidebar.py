@@ -27,7 +27,7 @@ class Sidebar(QFrame):
         self.saved.setProperty("role", "quiet")
         self.saved.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.saved.setSelectionMode(QListWidget.SelectionMode.SingleSelection)
-        self.saved.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self.saved.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.saved.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.saved.customContextMenuRequested.connect(self._saved_menu)
         self.saved.itemClicked.connect(lambda item: searches.open(item.text()))
@@ -53,8 +53,6 @@ class Sidebar(QFrame):
             margins=(8, 8, 0, 4),
             spacing=12,
         )
-        for index, stretch in enumerate((0, 1000, 700, 300, 1)):
-            layout.setStretch(index, stretch)
         self.setLayout(layout)
         self.setFixedWidth(WIDTH)
         searches.changed.connect(self._present)

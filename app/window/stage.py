@@ -78,7 +78,6 @@ class Stage(QFrame):
         for signal in (self._navigation.changed, self._session.changed, self._indexer.changed):
             signal.connect(self._present)
         self._services.theme.changed.connect(self._present)
-        self._indexer.contents_changed.connect(self._follow_collection)
         self._session.round_changed.connect(self.close_viewer)
         self._session.collection_changed.connect(self._reset)
         self.outline.chosen.connect(self._navigation.narrow)
@@ -203,6 +202,7 @@ class Stage(QFrame):
         self._places[left] = (before, grid.offset, grid.current)
         view, content = self._on_show = self._navigation.view, self._navigation.content
         grid.buttons = FOUND_BUTTONS if view is View.FOUND else BUTTONS
+        grid.name_tips = content.captions
         grid.show_photos(content.source, content.sections, content.captions)
         self._present()
         known, offset, current = self._places.pop(view, (None, 0, None))
@@ -227,6 +227,7 @@ class Stage(QFrame):
         if not len(self.grid.pages):
             self.empty.present(advise(session, navigation, self._indexer))
         self.grid.refresh()
+        self.grid.describe()
         self._announce()
 
     def _announce(self) -> None:
@@ -245,17 +246,6 @@ class Stage(QFrame):
 
     def _viewer_menu(self, point: QPoint) -> None:
         self.menu.popup(self.viewer.canvas.mapToGlobal(point))
-
-    def _follow_collection(self, settled: bool) -> None:
-        """Take in new photos, unless that would move tiles that the user is working with."""
-        grid, status = self.grid, self._indexer.status
-        engaged = self.viewing or grid.underMouse() or grid.offset or grid.current is not None
-        grown = status is not None and status.photos >= 4 * len(grid.pages)
-        quiet = not engaged and not self._session.state.pending
-        if not len(grid.pages) or (quiet and (settled or grown)):
-            self.refresh()
-        else:
-            self._navigation.outdate()
 
     def refresh(self) -> None:
         self.outline.outdate()

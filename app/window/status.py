@@ -37,6 +37,9 @@ class StatusBar(QFrame):
         self._session, self._indexer = session, indexer
         self.photos, self.round = label(role="muted"), label(role="muted")
         self.skipped = actions.text_button("skipped", "Skipped", role="link")
+        self._limited = actions.text_button("learn_subject", "Colour and texture only", role="link")
+        self._limited.setToolTip("Searches do not go by subject yet")
+        actions["learn_subject"].enabledChanged.connect(self._limited.setVisible)
         self.indexing = Activity("Pause", actions["pause"].trigger)
         self.tile_size = named(QSlider(Qt.Orientation.Horizontal), "Tile size")
         self.tile_size.setRange(SMALLEST_TILE, LARGEST_TILE)
@@ -46,7 +49,15 @@ class StatusBar(QFrame):
         self.tile_size.setToolTip("Tile size")
         self.tile_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._jobs = row(self.indexing, spacing=16)
-        parts = (self.photos, self.skipped, self.round, STRETCH, self._jobs, self.tile_size)
+        parts = (
+            self.photos,
+            self.skipped,
+            self._limited,
+            self.round,
+            STRETCH,
+            self._jobs,
+            self.tile_size,
+        )
         self.setLayout(row(*parts, margins=(14, 0, 14, 0), spacing=14))
         self.setProperty("role", "status")
         self.setFixedHeight(30)
@@ -85,7 +96,9 @@ class StatusBar(QFrame):
         if indexer.busy:
             activity.report("Another Morelike is indexing; its photos appear here")
         elif indexer.paused:
-            activity.report("Indexing paused")
+            covered = indexer.status.coverage.get("subject", 0) if indexer.status else 0
+            known = 0 < covered < count and f"subjects known for {counted(covered)}"
+            activity.report(dotted("Indexing paused", known))
         elif progress is None or progress.stage not in STAGES:
             found = progress and progress.done and f"{progress.done:,} found"
             activity.report(dotted("Looking for changes", found))

@@ -31,7 +31,7 @@ class TileButton:
 
 def _button_metrics(tile: QRect) -> tuple[int, int]:
     side = tile.width()
-    return (34, 8) if side >= 170 else (26, 4) if side >= 120 else (22, 2)
+    return (34, 8) if side >= 160 else (26, 4) if side >= 120 else (22, 2)
 
 
 def stack_badge(tile: QRect) -> QRect:
@@ -71,12 +71,14 @@ class TilePainter:
 
     def mark(self, rect: QRect, liked: bool) -> None:
         if liked:
+            self.outline(rect, self._colours.surface, 1, inset=3)
             self.outline(rect, self._colours.like, 3)
         else:
             self.veil(rect)
         size, inset = _button_metrics(rect)
-        badge = QRect(rect.left() + inset + 1, rect.top() + inset + 1, size - 4, size - 4)
+        badge = QRect(rect.left() + inset + 4, rect.top() + inset + 4, size - 6, size - 6)
         colour = self._colours.like if liked else self._colours.unlike
+        self._pill(badge.adjusted(-2, -2, 2, 2), QColor(WHITE))
         self._disc(badge, QColor(colour), "liked" if liked else "unlike")
 
     def selected(self, rect: QRect) -> None:

@@ -80,7 +80,7 @@ def results(ranked: Results, search: Search) -> Content:
         if region
         else "Best first. Mark some as liked or unliked, then Refine."
     )
-    return Content(ranked, " ".join(ranked.explanation.notices) or advice)
+    return Content(ranked, advice)
 
 
 def found(ranked: Results, search: Search) -> Content:

@@ -1,48 +1,55 @@
+import shutil
 from datetime import datetime
 
 import pytest
-from driver import Driver
+from driver import TINTS, Driver
 from pictures import photo
 
+from morelike.core import Collection
 from morelike.features.networks import models
 
-TINTS = {"red": (230, 30, 30), "green": (30, 200, 60), "blue": (30, 60, 230)}
-
 
 @pytest.fixture
-def no_models(tmp_path, monkeypatch):
-    """As on a new machine with no network, but with the kernels already compiled."""
+def user(qapp, tmp_path, monkeypatch):
+    """Someone on a machine with no models and no network. `user.launch()` opens the window."""
     monkeypatch.setattr(models, "model_folder", lambda name: tmp_path / "models" / name)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-
-
-@pytest.fixture
-def user(qapp, no_models):
-    """Call `user.launch()` to open the window."""
     driver = Driver()
     yield driver
     driver.quit()
 
 
-@pytest.fixture
-def pictures(tmp_path):
-    """Twelve photos in each of red/, green/ and blue/, a year apart; every fourth is upright."""
+@pytest.fixture(scope="session")
+def indexed(tmp_path_factory):
+    base = tmp_path_factory.mktemp("window")
     for group, (name, tint) in enumerate(TINTS.items()):
         for number in range(12):
             photo(
-                tmp_path / "Pictures" / name / f"{number:02}.jpg",
+                base / "Pictures" / name / f"{number:02}.jpg",
                 100 * group + number,
                 (80, 120) if number % 4 == 3 else (120, 80),
                 tint=tint,
                 taken=datetime(2020 + group, number + 1, 5, 12, 30),
                 camera="Pinhole 1",
             )
-    return tmp_path / "Pictures"
+    with Collection.open(base / "Pictures", private_home=base / "home") as collection:
+        collection.update(["look"])
+    return base
 
 
 @pytest.fixture
-def browsing(user, pictures):
-    """The window, open on `pictures`."""
+def pictures(indexed, tmp_path):
+    """Twelve photos in each of red/, green/ and blue/, a year apart; every fourth is upright."""
+    return shutil.copytree(indexed / "Pictures", tmp_path / "Pictures")
+
+
+@pytest.fixture
+def browsing(user, indexed, pictures, home):
+    """The window, open on `pictures`. Moving a ready index to them saves decoding them again."""
+    shutil.copytree(indexed / "home", home)
+    with Collection.open(indexed / "Pictures") as collection:
+        collection.move_root(indexed / "Pictures", pictures)
+        collection.update(["look"])
     user.launch(pictures)
     user.click("Not now")
     return user

@@ -1,0 +1,136 @@
+from pictures import photo
+from PySide6.QtCore import Qt
+
+from morelike.core import Collection
+
+
+def test_marks_gather_and_tiles_stay_until_refine(browsing):
+    user = browsing
+    before = user.photos()
+    user.press("Right", "L", "Right", "U", "Right", "L", "L")
+    assert (user.search.like, user.search.unlike) == ((before[0],), (before[1],))
+    assert user.photos() == before
+    user.click("Refine (2)")
+    assert user.view == "Results"
+    assert set(user.photos()) == set(before[2:])
+
+
+def test_unlike_the_rest_takes_only_unmarked_tiles_that_are_fully_in_view(browsing):
+    user = browsing
+    user.click_tile(0, "more")
+    user.click_tile(1, "like")
+    grid, columns = user.grid, user.grid.arrangement.columns
+    grid.verticalScrollBar().setValue(10)
+    rows = (grid.viewport().height() + 10 + 4) // grid.arrangement.step
+    user.click(f"Unlike the rest ({(rows - 1) * columns})")
+    assert list(user.search.unlike) == user.photos()[columns : rows * columns]
+
+
+def test_undo_and_redo_cross_rounds_and_start_over(browsing):
+    user = browsing
+    user.press("Right", "M")
+    first = user.photos()
+    user.press("Right", "L", "Return")
+    second = user.photos()
+    user.click("Start over")
+    assert (user.view, user.search.like) == ("Explore", ())
+    user.press("Ctrl+Z")
+    assert (user.view, user.photos()) == ("Results", second)
+    user.press("Ctrl+Z")
+    assert (user.photos(), len(user.search.like)) == (first, 2)
+    user.press("Ctrl+Z")
+    assert len(user.search.like) == 1
+    user.press("Ctrl+Y", "Ctrl+Y")
+    assert user.photos() == second
+
+
+def test_examples_can_be_flipped_and_removed(browsing):
+    user, sidebar = browsing, browsing.window.sidebar
+    first, second = user.photos(2)
+    user.press("Right", "Shift+Right", "L", "Return")
+    user.click_tile(0, "flip", grid=sidebar.liked.grid)
+    assert (user.search.like, user.search.unlike) == ((first,), (second,))
+    user.press("Right", "Del", "Return")
+    assert (user.search.like, user.search.unlike) == ((), (second,))
+    assert user.photos()[0].path.parent != second.path.parent
+    user.click_tile(0, "close", grid=sidebar.unliked.grid)
+    user.click("Refine")
+    assert user.view == "Explore"
+
+
+def test_pictures_are_opened_or_dropped_on_either_side(browsing, pictures, tmp_path):
+    user, outside = browsing, photo(tmp_path / "web.png", 7)
+    user.press("Ctrl+I")
+    user.choose(outside)
+    action = user.drop(pictures / "red" / "01.jpg", on=user.window.sidebar.unliked)
+    assert action == Qt.DropAction.CopyAction
+    assert [each.name for each in user.search.like] == ["web.png"]
+    assert [each.relative for each in user.search.unlike] == ["red/01.jpg"]
+    assert "Round 2" in user.text()
+
+
+def test_what_is_no_picture_gets_a_message_and_changes_nothing(browsing, tmp_path):
+    user = browsing
+    (tmp_path / "notes.jpg").write_text("no picture")
+    user.drop(tmp_path / "notes.jpg")
+    assert user.toast.startswith("Cannot use notes.jpg")
+    user.drop("https://example.invalid/cat.jpg")
+    assert "Copy Image" in user.toast
+    user.press("Ctrl+V")
+    assert "no picture on the clipboard" in user.toast
+    assert user.search.is_empty
+
+
+def test_the_next_start_is_where_the_user_left_off(browsing):
+    user = browsing
+    user.press("Right", "M", "Right", "L", "Return", "Right", "U")
+    search, names = user.search, user.names()
+    user.restart()
+    assert (user.view, user.search, user.names()) == ("Results", search, names)
+    assert "Refine (1)" in user.text()
+    assert "Round 2" in user.text()
+
+
+def test_marks_are_on_disk_before_the_window_closes(browsing, pictures):
+    browsing.press("Right", "L")
+    with Collection.open(pictures) as other:
+        assert other.work.current()[-1].like == browsing.search.like != ()
+
+
+def test_a_saved_search_finds_photos_added_later(browsing, pictures):
+    user = browsing
+    user.click_tile(user.names().index("red/00.jpg"), "more")
+    user.press("Ctrl+S")
+    user.type("Reds & <i>co")
+    user.press("Return", "Ctrl+N")
+    photo(pictures / "new.jpg", 0, (132, 88), tint=(230, 30, 30))
+    user.press("Ctrl+R")
+    saved = user.window.sidebar.saved
+    saved.setFocus()
+    user.press("Down", "Return")
+    assert user.names(1) == ["new.jpg"]
+
+    saved.setFocus()
+    user.press("F2")
+    user.type("Reds")
+    user.press("Return", "Ctrl+S")
+    user.type("Reds")
+    user.press("Return")
+    assert "Replace “Reds”?" in user.text()
+    user.click("Cancel")
+    saved.setFocus()
+    user.press("Down", "Del")
+    user.click("Delete")
+    assert saved.count() == 0
+
+
+def test_earlier_searches_stay_in_a_history_that_can_be_cleared(browsing):
+    user = browsing
+    user.press("Right", "M")
+    earlier = user.search.like
+    user.press("Right", "M", "Ctrl+Shift+H", "Return")
+    assert user.search.like == earlier
+    user.trigger("clear_history")
+    user.click("Clear")
+    user.press("Ctrl+Shift+H")
+    assert user.toast.startswith("No earlier searches")
