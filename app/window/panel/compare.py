@@ -7,8 +7,8 @@ from ....core import MorelikeError, Results
 from ....core.evaluation.setups import Setup
 from ....core.methods import METHODS
 from ..host import PanelHost
-from ..widgets import column, label, row
-from .view import NO_SEARCH, Choice, View
+from ..widgets import column, label
+from .view import NO_SEARCH, Choice, View, halves
 
 COMPARED = 20
 # The results, or why the method has none; and how many of the first the two sides share.
@@ -23,7 +23,6 @@ class Side:
         self.menu.offer([("as set above", None), *((each, each) for each in METHODS)], method)
         self.ran = label(role="muted", wrap=True)
         self.grid = host.photo_grid(f"{name} results", 64)
-        self.grid.backdrop = "surface"
         self.grid.mark_of = lambda example: host.search.mark_of(example)
         host.search_changed.connect(self.grid.refresh)
 
@@ -36,7 +35,8 @@ class Side:
             self.ran.setText(results)
             self.grid.show_photos(())
         else:
-            self.ran.setText(f"{results.explanation.selector}, {results.explanation.ranker}")
+            why = results.explanation
+            self.ran.setText(f"Selector: {why.selector}\nRanker: {why.ranker}")
             self.grid.show_photos(results)
 
 
@@ -48,11 +48,12 @@ class CompareTab(View[Comparison]):
             Side(host, "Right", "prasad", self.refresh),
         )
         self.overlap = label(role="muted", wrap=True)
-        pairs = [row(*(getattr(s, part) for s in self.sides)) for part in ("menu", "ran", "grid")]
-        for pair in pairs:
-            pair.setStretch(0, 1)
-            pair.setStretch(1, 1)
-        body = column(*pairs, self.overlap)
+        body = column(
+            halves(left.menu, right.menu),
+            halves(left.ran, right.ran),
+            halves(left.grid, right.grid),
+            self.overlap,
+        )
         body.setStretch(2, 1)
         self.arrange(body)
         for one, other in ((left, right), (right, left)):

@@ -14,6 +14,7 @@ from ..wording import dotted, readable
 
 EXAMPLES_SHOWN = 12
 MOST_ENLARGED = 3
+SIDE_WIDTH = 200
 
 
 class WholePhoto(QWidget):
@@ -57,9 +58,10 @@ class Judging(QDialog):
         self.question = label(role="title", wrap=True)
         self.progress = label(role="muted")
         self.examples = host.photo_grid("The query's examples", 84)
-        self.examples.setFixedWidth(200)
+        self.examples.setFixedWidth(SIDE_WIDTH)
         self.photo = WholePhoto(host)
         self.words = label(role="muted", wrap=True)
+        self.words.setFixedWidth(SIDE_WIDTH)
 
         buttons = []
         for text, key, act in (
@@ -78,6 +80,7 @@ class Judging(QDialog):
         top.setStretch(0, 1)
         middle = row(column(label("Examples", "heading"), self.words, self.examples), self.photo)
         middle.setStretch(1, 1)
+        middle.addSpacing(SIDE_WIDTH)  # keeps the photo centred
         self.setLayout(
             column(
                 top,

@@ -1,7 +1,5 @@
 """One menu for the method, and below it the parts, each of which can be replaced."""
 
-from typing import Any
-
 from PySide6.QtWidgets import QWidget
 
 from ....core.columns import FAMILY_SPANS
@@ -13,9 +11,9 @@ from ....core.ranking import RANKERS
 from ....core.selection import SELECTORS, FixedScores
 from ....features.sets import SETS
 from ..host import PanelHost
-from ..widgets import column, label, row
+from ..widgets import button, column, label, row
 from .label_source import LabelSource
-from .view import Choice
+from .view import Choice, halves
 
 SHARES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
@@ -30,18 +28,18 @@ class MethodMenu(QWidget):
         self.ranker = Choice("Ranker", lambda name: self._set("ranker", name))
         self.keep = Choice("Share kept", lambda share: self._set("keep", share))
 
-        def pair(left: Choice, right: Choice) -> Any:
-            both = (column(label(c.accessibleName(), "muted"), c, spacing=1) for c in (left, right))
-            layout = row(*both)
-            layout.setStretch(0, 1)
-            layout.setStretch(1, 1)
-            return layout
-
-        top = row(label("Method", "heading"), self.method, spacing=10)
-        top.setStretch(1, 1)
-        self.setLayout(
-            column(top, pair(self.features, self.ranker), pair(self.selector, self.keep))
-        )
+        self.fold = button("Parts")
+        self.fold.setCheckable(True)
+        self.fold.setToolTip("Show the method's features, selector and ranker")
+        parts = QWidget()
+        parts.hide()
+        self.fold.toggled.connect(parts.setVisible)
+        menus = (self.features, self.ranker, self.selector, self.keep)
+        named = [column(label(each.accessibleName(), "muted"), each, spacing=1) for each in menus]
+        parts.setLayout(column(halves(*named[:2]), halves(*named[2:])))
+        top = row(label("Method", "heading"), 4, self.method, self.fold)
+        top.setStretchFactor(self.method, 1)
+        self.setLayout(column(top, parts))
         host.search_changed.connect(self._follow)
         self._follow()
 
@@ -51,6 +49,8 @@ class MethodMenu(QWidget):
         self.setEnabled(collection is not None)
         self.method.offer(((name, name) for name in METHODS), search.method)
         self.method.setToolTip(method.summary)
+        replaced = sum(map(bool, (search.features, search.selector, search.ranker, search.keep)))
+        self.fold.setText(f"Parts ({replaced} changed)" if replaced else "Parts")
 
         features = search.features or method.features
         named = [method.features, *((name,) for name in (*SETS, *FAMILY_SPANS)), features]

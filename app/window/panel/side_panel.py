@@ -29,12 +29,13 @@ class SidePanel(QWidget):
         self.why, self.compare = WhyTab(host), CompareTab(host)
         self.evaluate, self.judge = EvaluateTab(host, self.labels), JudgeTab(host)
         self.tabs = QTabWidget(documentMode=True, accessibleName="Side panel")
+        self.tabs.tabBar().setDrawBase(False)
         pages = {"Why": self.why, "Compare": self.compare, "Evaluate": self.evaluate}
         for name, page in (pages | {"Judge": self.judge}).items():
             self.tabs.addTab(_scrolling(page), name)
 
-        self.earlier = button("‹", lambda: host.go_to_round(host.round_index - 1), role="flat")
-        self.later = button("›", lambda: host.go_to_round(host.round_index + 1), role="flat")
+        self.earlier = button("←", lambda: host.go_to_round(host.round_index - 1))
+        self.later = button("→", lambda: host.go_to_round(host.round_index + 1))
         for step, name in ((self.earlier, "Previous round"), (self.later, "Next round")):
             step.setAccessibleName(name)
             step.setToolTip(name)
@@ -43,8 +44,8 @@ class SidePanel(QWidget):
         self._export_action = self.commands.addAction("Export this search…", self._export)
         self._replay_action = self.commands.addAction("Replay a search…", self._replay)
         file_menu = menu_button("Search file", self.commands)
-        rounds = row(self.earlier, self.round, self.later, STRETCH, file_menu, spacing=2)
-        self.setLayout(column(self.method_menu, self.tabs, rounds, margins=(12, 10, 12, 4)))
+        rounds = row(self.earlier, self.round, self.later, STRETCH, file_menu, spacing=8)
+        self.setLayout(column(self.method_menu, self.tabs, rounds, margins=(12, 10, 12, 6)))
         host.search_changed.connect(self._follow)
         self._follow()
 

@@ -11,11 +11,18 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QLayout, QTreeWidget, QTre
 from ....core import MorelikeError
 from ....core.evaluation.charts import Ink, Lines, Spread, render
 from ..host import PanelHost
-from ..widgets import STRETCH, column, label, tooltip
+from ..widgets import STRETCH, Part, column, label, row, tooltip
 from ..wording import readable
 
 T = TypeVar("T")
 NO_SEARCH = "Like a photo and press Refine. This tab then follows the search."
+
+
+def halves(left: Part, right: Part) -> QLayout:
+    layout = row(left, right)
+    layout.setStretch(0, 1)
+    layout.setStretch(1, 1)
+    return layout
 
 
 class View(QWidget, Generic[T]):
@@ -104,7 +111,7 @@ class ChartView(View[QImage]):
         if (chart := self.chart) is None:
             return ""
         c = self.host.colours
-        ink = Ink(c.surface, c.text, c.border, c.like, c.unlike)
+        ink = Ink(c.window, c.text, c.border, c.like, c.unlike)
         size, scale = (max(200, self.width()), self.height()), self.devicePixelRatioF()
         return lambda: QImage.fromData(render([chart], size, ink, scale))
 

@@ -12,13 +12,12 @@ from ....core.evaluation.charts import Spread
 from ....core.explanation import Explanation, Feature
 from ....core.work import Search
 from ..host import PanelHost
-from ..widgets import STRETCH, column, label
-from ..wording import dotted, readable
+from ..widgets import STRETCH, ElidedLabel, column, label
 from .view import NO_SEARCH, ChartView, Rows, View
 
 LISTED_FEATURES = 40
-NEAREST_SHOWN = 4
-BAR_STEP = 20
+NEAREST_SHOWN = 5
+BAR_STEP = 19
 
 
 class Reasons(NamedTuple):
@@ -87,7 +86,7 @@ class FeatureValues(View[Spread]):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.feature: Feature | None = None
-        self.chart = ChartView(host, "The feature's values", 104)
+        self.chart = ChartView(host, "The feature's values", 96)
         self.arrange(column(self.chart))
 
     def plan(self) -> Callable[[], Spread] | str:
@@ -115,12 +114,12 @@ Near = list[tuple[Photo | Picture, bool, float]]
 class NearestExamples(View[tuple[Photo, Near]]):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
-        self.grid = host.photo_grid("The nearest examples", 64)
-        self.grid.backdrop = "surface"
-        self.grid.setFixedHeight(78)
+        self.grid = host.photo_grid("The nearest examples", 58)
+        self.grid.setFixedHeight(64)
         self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.distances = label(role="muted", wrap=True)
-        self.arrange(column(self.grid, self.distances, spacing=2))
+        self.heading = ElidedLabel("heading")
+        self.arrange(column(self.heading, self.grid, self.distances, spacing=4))
         host.current_photo_changed.connect(self.refresh)
         host.results_changed.connect(self.refresh)
 
@@ -141,9 +140,9 @@ class NearestExamples(View[tuple[Photo, Near]]):
         photo, nearest = outcome
         self.grid.mark_of = {example: liked for example, liked, _ in nearest}.get
         self.grid.show_photos([example for example, _, _ in nearest])
-        distances = dotted(*(f"{distance:.2f}" for _, _, distance in nearest))
-        text = f"Distances from {photo.path.name}:  {distances}"
-        self.distances.setText(readable(text) if nearest else "This search has only words.")
+        distances = ", ".join(f"{distance:.2f}" for _, _, distance in nearest)
+        self.heading.setText(f"Nearest to {photo.path.name}")
+        self.distances.setText(f"Distances: {distances}" if nearest else "There are only words.")
 
 
 class WhyTab(View[Reasons]):
@@ -156,8 +155,8 @@ class WhyTab(View[Reasons]):
         self.nearest = NearestExamples(host)
         self._listed: list[Feature] = []
         self.features.currentItemChanged.connect(self._show_feature)
-        parts = (self.summary, self.families, self.features, self.values)
-        self.arrange(column(*parts, label("Nearest examples", "heading"), self.nearest, STRETCH))
+        parts = (self.summary, self.families, self.features, self.values, self.nearest)
+        self.arrange(column(*parts, STRETCH))
         host.results_changed.connect(self.refresh)
 
     def plan(self) -> Callable[[], Reasons] | str:
@@ -178,7 +177,7 @@ class WhyTab(View[Reasons]):
         self.summary.setText(" ".join([summary, *why.notices]))
         self.families.show_weights(why.family_weights, outcome.shifts)
         self._listed = [feature for feature, _ in outcome.features]
-        rows = [(feature.name, f"{feature.score:.3g}", move) for feature, move in outcome.features]
+        rows = [(feature.name, f"{feature.score:.3f}", move) for feature, move in outcome.features]
         self.features.fill(rows, ["Feature", "Score", "Moved"])
         self.features.setCurrentIndex(self.features.model().index(0, 0))
 

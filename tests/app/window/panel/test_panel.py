@@ -54,6 +54,7 @@ def test_the_menus_choose_the_method_and_its_parts(user):
     menu = user.panel.method_menu
     search_for(user, "red/00", "red/01", unliked=["blue/00", "blue/01"])
     pick(user, menu.method, "prasad")
+    user.click("Parts")
     assert (menu.selector.currentText(), menu.ranker.currentText()) == ("hybrid", "nearest")
     pick(user, menu.selector, "kl-symmetric")
     pick(user, menu.keep, "10%")
@@ -86,7 +87,7 @@ def test_why_shows_the_features_their_moves_and_the_nearest_examples(user):
 
     user.click_tile(0)
     assert why.nearest.grid.pages.source[0].relative.startswith("red/")
-    assert user.photos(1)[0].path.name in why.nearest.distances.text()
+    assert user.photos(1)[0].path.name in why.nearest.heading.text()
 
 
 def test_compare_runs_two_methods_on_the_round_that_is_shown(user):
@@ -95,14 +96,14 @@ def test_compare_runs_two_methods_on_the_round_that_is_shown(user):
     open_tab(user, "Compare")
     left, right = user.panel.compare.sides
     pick(user, right.menu, "wavelet")
-    user.click("‹")
+    user.click("←")
 
     collection = user.window.host.collection
     assert "Round 1 of 2" in user.text(user.panel)
     for side, method in ((left, "auto"), (right, "wavelet")):
         expected = collection.search(collection.roots[0] / "red/00.jpg", method=method)
         assert list(side.grid.pages.source) == list(expected)
-    user.click("›")
+    user.click("→")
     assert len(left.grid.pages.source) == 33
 
 
