@@ -121,15 +121,24 @@ class Bench:
         return self.scroll(lambda _: self.window.indexer.running and time.monotonic() < until)
 
 
-def measure(folder: Path, photos: Path, launched: float) -> dict[str, float | None]:
+def start(folder: Path, launched: float) -> tuple[Bench, float]:
     bench = Bench(folder)
     window = bench.window
-    bench.wait(
-        lambda: bench.paints or (window.session.collection is None and not window.library.opening)
-    )
+    bench.wait(lambda: bench.paints or not (window.library.opening or window.session.collection))
     if not bench.paints:
         sys.exit(f"Cannot open {folder}.")
-    figures: dict[str, float | None] = {"start_to_usable_ms": 1000 * (time.time() - launched)}
+    return bench, 1000 * (time.time() - launched)
+
+
+def launch(*options: str) -> list[str]:
+    """This script in a new process, so that a start includes Python's own."""
+    return [sys.executable, *sys.argv, "--launched", str(time.time()), *options]
+
+
+def measure(folder: Path, photos: Path, launched: float) -> dict[str, float | None]:
+    bench, usable = start(folder, launched)
+    window = bench.window
+    figures: dict[str, float | None] = {"start_to_usable_ms": usable}
     figures["stall_scrolling_while_rescanning_ms"] = 1000 * bench.scroll(
         lambda frame: frame < SCROLL_FRAMES
     )
@@ -144,6 +153,8 @@ def measure(folder: Path, photos: Path, launched: float) -> dict[str, float | No
             rounds = bench.rounds()
             figures["enter_to_page_median_ms"] = 1000 * statistics.median(rounds)
             figures["enter_to_page_worst_ms"] = 1000 * max(rounds)
+            resumed = subprocess.check_output(launch("--start-only"))
+            figures["start_to_resumed_search_ms"] = float(resumed)
             figures["stall_scrolling_ms"] = 1000 * bench.scroll(lambda frame: frame < SCROLL_FRAMES)
             bench.settle()
             first, sharp = bench.viewer()
@@ -163,9 +174,15 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--index", type=Path, metavar="PHOTOS")
     parser.add_argument("--launched", type=float, help=argparse.SUPPRESS)
+    parser.add_argument("--start-only", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
-    if args.launched is None:  # A new process, so that the start includes Python's own.
-        sys.exit(subprocess.call([sys.executable, *sys.argv, "--launched", str(time.time())]))
+    if args.launched is None:
+        sys.exit(subprocess.call(launch()))
+    if args.start_only:
+        bench, usable = start(args.folder, args.launched)
+        print(usable)
+        bench.window.close()
+        return
     figures = measure(args.folder, args.index or args.folder, args.launched)
     rounded = {name: value and round(value) for name, value in figures.items()}
     for name, value in rounded.items():

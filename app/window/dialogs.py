@@ -11,7 +11,10 @@ from .wording import readable
 
 
 class Sheet(QDialog):
-    """A title, some content, and a row of buttons of which `verb` accepts."""
+    """A title, some content, and a row of buttons of which `verb` accepts.
+
+    Enter accepts too, unless the sheet is `risky`.
+    """
 
     def __init__(
         self,

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDateEdit,
-    QFormLayout,
     QFrame,
     QGridLayout,
     QWidget,
@@ -20,7 +19,7 @@ from ...core import Collection, Filter
 from . import dialogs
 from .session import Session
 from .tasks import Tasks
-from .widgets import STRETCH, button, caption, clear, column, named, row, shortened
+from .widgets import STRETCH, button, caption, clear, column, label, named, row, shortened
 
 SHAPES = {None: "Any", "landscape": "Landscape", "portrait": "Portrait", "square": "Square"}
 Choices = tuple[dict[str, int], list[tuple[int, int]]]  # Counts by file type, and the months.
@@ -68,14 +67,15 @@ class FilterPopup(QFrame):
         self.shape.addItems(list(SHAPES.values()))
         self.types: dict[str, QCheckBox] = {}
         self._type_grid = QGridLayout()
-        form = QFormLayout(horizontalSpacing=16, verticalSpacing=10)
+        form = QGridLayout()
+        form.setSpacing(12)
         folder = row(self.folder, self._any_folder)
         folder.setStretchFactor(self.folder, 1)
-        form.addRow("Folder", folder)
-        form.addRow("From", self.after)
-        form.addRow("Until", self.before)
-        form.addRow("Orientation", self.shape)
-        form.addRow("File type", self._type_grid)
+        fields = [folder, row(self.after), row(self.before), row(self.shape), self._type_grid]
+        for line, title in enumerate(("Folder", "From", "Until", "Orientation", "File type")):
+            form.addWidget(label(title), line, 0)
+            form.addLayout(fields[line], line, 1)
+        form.setColumnStretch(1, 1)
         reset = button("Clear", lambda: session.adjust(where=None), role="flat")
         ending = row(reset, STRETCH, button("Done", self.hide, primary=True))
         self.setLayout(column(form, ending, margins=(16, 16, 16, 14), spacing=14))

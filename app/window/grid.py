@@ -85,10 +85,9 @@ class PhotoGrid(QAbstractScrollArea):
     def tile_rect(self, rank: int) -> QRect:
         return self.arrangement.rect(rank).translated(0, -self.offset)
 
-    def visible_ranks(self) -> list[int]:
+    def visible_ranks(self) -> range:
         """Those whose tile is in view from top to bottom."""
-        view = self.viewport().rect()
-        return [rank for rank in self._ranks_in(view) if view.contains(self.tile_rect(rank))]
+        return self.arrangement.within(self.offset, self.offset + self.viewport().height() - 1)
 
     def visible_photos(self) -> list[Photo]:
         tiles = map(self.pages.get, self.visible_ranks())

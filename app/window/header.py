@@ -3,10 +3,11 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QSlider, QSpinBox
 
+from ...core import Photo
 from .actions import Actions
 from .navigation import Navigation
 from .session import Session
-from .views import View
+from .views import View, whereabouts
 from .widgets import STRETCH, ElidedLabel, frame, label, named, row
 from .wording import counted
 
@@ -45,16 +46,15 @@ class Header(QFrame):
             row(self._back, self.title, 6, self.summary, STRETCH, *parts, margins=(14, 0, 12, 0))
         )
         self.setFixedHeight(50)
-        self.present(0)
+        self.present(0, None)
 
-    def present(self, selected: int) -> None:
+    def present(self, selected: int, top: Photo | None) -> None:
         navigation, search = self._navigation, self._session.search
         view, found = navigation.view, navigation.found
         several = selected > 1
         self.title.setText(view.value)
-        self.summary.setText(
-            f"{counted(selected)} selected" if several else navigation.content.summary
-        )
+        summary = navigation.content.summary or (whereabouts(view, top) if top else "")
+        self.summary.setText(f"{counted(selected)} selected" if several else summary)
         self._back.setVisible(view is View.STACK)
         self._refresh.setVisible(navigation.outdated)
         self._cutoff.setVisible(found is not None)

@@ -51,10 +51,9 @@ def show_shortcuts(window: QWidget, table: Sequence[Submenu]) -> None:
     content = frame(row(*columns, spacing=36, margins=(0, 0, 12, 0)))
     area = named(QScrollArea(widgetResizable=True), "Keyboard shortcuts")
     area.setWidget(content)
-    sheet = dialogs.Sheet(window, "Keyboard shortcuts", area)
     wanted = content.sizeHint()
-    area.setMinimumSize(wanted.width() + 40, min(wanted.height() + 10, window.height() - 150))
-    sheet.open()
+    area.setMinimumHeight(min(wanted.height() + 10, window.height() - 150))
+    dialogs.Sheet(window, "Keyboard shortcuts", area, width=wanted.width() + 100).open()
 
 
 def show_about(window: QWidget) -> None:

@@ -33,7 +33,7 @@ class Indexer(QObject):
         self.attach(None)
 
     def attach(self, collection: Collection | None, version: Hashable = None) -> None:
-        """`version` is the collection's from before any view of it was read."""
+        """`version` is the collection's from before any view of it was read. Call `start` next."""
         self.stop()
         self._poll.stop()
         self._tasks.cancel((self, "look"))
@@ -45,8 +45,9 @@ class Indexer(QObject):
         self.busy = False  # Another process is writing.
         self.paused = False
         self.error = ""
+        self.running = collection is not None
+        self.changed.emit()
         self._look()
-        self.start()
 
     def adopt(self, features: Sequence[str]) -> None:
         """Index these sets, which become the collection's own."""

@@ -57,7 +57,16 @@ class GridLayout:
         return range(first, min(first + self.columns, int(self._firsts[section + 1])))
 
     def between(self, top: int, bottom: int) -> range:
+        """The ranks of the rows that reach between these heights."""
         return range(self.row_at(top).start, self.row_at(bottom).stop)
+
+    def within(self, top: int, bottom: int) -> range:
+        """The ranks of the rows that lie wholly between these heights."""
+        first, last = self.row_at(top), self.row_at(bottom)
+        if not first:
+            return first
+        start = first.start if self.rect(first.start).top() >= top else first.stop
+        return range(start, last.stop if self.rect(last.start).bottom() <= bottom else last.start)
 
     def rank_at(self, point: QPoint) -> int | None:
         return next((r for r in self.row_at(point.y()) if self.rect(r).contains(point)), None)

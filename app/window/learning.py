@@ -24,7 +24,8 @@ OFFERS = {
     ),
     "words": (
         "Better results, and search by words",
-        "A larger model improves every search, and lets you type what you want: “red bus”.",
+        "A larger model improves every search, and lets you type what you are looking for, "
+        "such as “red bus”.",
     ),
 }
 MISSING = {
@@ -84,6 +85,7 @@ class Learning(QObject):
             verb="Turn on" if ready else "Download",
             then=lambda: self._fetch(name),
             width=540,
+            risky=not ready,  # A second Enter in the field for words must not start a download.
         )
         if not ready:
             sheet.add_choice("I have the files…", lambda: self._choose_folder(name))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ...core import Collection, CollectionInfo, MorelikeError
@@ -18,6 +18,8 @@ from .services import Services
 from .session import NO_COLLECTION, Session, describe
 from .widgets import caption, tooltip
 from .wording import listed
+
+HEAD_START_MS = 3000  # At most: a hidden window paints no page.
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class Library(QObject):
         self.recent: list[CollectionInfo] = []
         self.in_demo = False
         self.opening = ""
+        self._waiting: Collection | None = None
+        self._head_start = QTimer(self, singleShot=True, interval=HEAD_START_MS)
+        self._head_start.timeout.connect(self.begin_background_work)
 
     def resume(self) -> None:
         """Go back to where the user left off, if anywhere."""
@@ -76,6 +81,14 @@ class Library(QObject):
             return open_demo()
 
         self._open("Preparing the demo…", open_demo, demo=True)
+
+    def begin_background_work(self) -> None:
+        """Rescan and warm up. The first page goes before both, or they would hold it up."""
+        collection, self._waiting = self._waiting, None
+        if collection:
+            self._services.tasks.run("long", partial(_warm_up, collection))
+            if not self._indexer.paused:
+                self._indexer.start()
 
     def close(self) -> None:
         if not self.in_demo:
@@ -131,15 +144,15 @@ class Library(QObject):
 
     def _attach(self, opened: Opened) -> None:
         collection, demo = opened.collection, opened.demo
-        self.opening, self.in_demo = "", demo
+        self.opening, self.in_demo, self._waiting = "", demo, None
         self._banners.clear()
         self._services.thumbnails.use(collection)
         self._session.attach(collection, opened.info, opened.stored)
         self._indexer.attach(collection, opened.version)
         if collection and not demo:
             self._services.settings["last_collection"] = collection.id
-        if collection and not self._session.state.shown:
-            self._services.tasks.run("long", partial(_warm_up, collection))
+        self._waiting = collection
+        self._head_start.start()
         self._list_recent()
 
     def _list_recent(self) -> None:

@@ -115,6 +115,7 @@ class MainWindow(QMainWindow):
         session.round_changed.connect(self._focus_unless_in_panel)
         self.status.tile_size.setValue(self.services.settings["tile_size"])
         self.status.tile_size.valueChanged.connect(stage.set_tile_size)
+        stage.ready.connect(self.library.begin_background_work)
         stage.tiles_resized.connect(self.status.tile_size.setValue)
         session.collection_changed.connect(self._introduce)
         session.changed.connect(self._retitle)

@@ -51,7 +51,7 @@ class Sidebar(QFrame):
             column(heading, self.saved, spacing=0),
             STRETCH,
             margins=(8, 8, 0, 4),
-            spacing=12,
+            spacing=16,
         )
         self.setLayout(layout)
         self.setFixedWidth(WIDTH)

@@ -39,6 +39,7 @@ class Stage(QFrame):
     changed = Signal()  # Something that commands depend on.
     current_changed = Signal()
     viewing_changed = Signal()
+    ready = Signal()  # A page is painted, or it is known that there is none.
     tiles_resized = Signal(int)
 
     def __init__(
@@ -86,8 +87,9 @@ class Stage(QFrame):
         grid.page_arrived.connect(viewer.present)
         grid.activated.connect(lambda rank: self.open_viewer(grid.pages, rank))
         grid.zoomed.connect(lambda delta: self.zoom(1.1 ** (delta / 120)))
+        grid.painted.connect(self.ready, Qt.ConnectionType.QueuedConnection)
         grid.menu_wanted.connect(self.menu.popup)
-        grid.verticalScrollBar().valueChanged.connect(self.changed)
+        grid.verticalScrollBar().valueChanged.connect(self._announce)
         grid.verticalScrollBar().rangeChanged.connect(self.changed)
         viewer.moved.connect(self._follow_viewer)
         viewer.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -226,12 +228,17 @@ class Stage(QFrame):
             self.focus()
         if not len(self.grid.pages):
             self.empty.present(advise(session, navigation, self._indexer))
+            if not navigation.loading:
+                self.ready.emit()
         self.grid.refresh()
         self.grid.describe()
         self._announce()
 
     def _announce(self) -> None:
-        self.header.present(len(self.grid.selection))
+        grid = self.grid
+        tile = grid.pages.get(grid.arrangement.row_at(grid.offset).start)
+        top = tile.example if tile and isinstance(tile.example, Photo) else None
+        self.header.present(len(grid.selection), top)
         self.changed.emit()
         if self.current != self._last_current:
             self._last_current = self.current

@@ -36,7 +36,7 @@ class StatusBar(QFrame):
         super().__init__()
         self._session, self._indexer = session, indexer
         self.photos, self.round = label(role="muted"), label(role="muted")
-        self.skipped = actions.text_button("skipped", "Skipped", role="link")
+        self.skipped = button("", actions["skipped"].trigger, role="link")
         self._limited = actions.text_button("learn_subject", "Colour and texture only", role="link")
         self._limited.setToolTip("Searches do not go by subject yet")
         actions["learn_subject"].enabledChanged.connect(self._limited.setVisible)

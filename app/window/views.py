@@ -104,7 +104,14 @@ def browse(collection: Collection, where: Filter, scope: Filter, view: View) -> 
         before=min(filter(None, (where.before, scope.before)), default=None),
     )
     source = collection.browse(both, order="date" if view is View.DATES else "folder", stacked=True)
-    return Content(source, counted(len(source)))
+    return Content(source)
+
+
+def whereabouts(view: View, photo: Photo) -> str:
+    """Where in a long listing a photo lies."""
+    if view is View.DATES:
+        return f"{photo.taken:%B %Y}" if photo.taken else "No date taken: sorted by the file's date"
+    return photo.relative.rpartition("/")[0] if view is View.FOLDERS else ""
 
 
 def duplicates(collection: Collection) -> Content:
