@@ -105,11 +105,11 @@ def _join_neighbours(
         for earlier in range(place - 1, max(place - _NEIGHBOURS, 0) - 1, -1):
             if buckets[earlier] != buckets[place]:
                 break
-            a, b = rows[earlier], rows[place]
+            a, b = int(rows[earlier]), int(rows[place])
             while leaders[a] != a:
-                a = leaders[a]
+                a = int(leaders[a])
             while leaders[b] != b:
-                b = leaders[b]
+                b = int(leaders[b])
             if a != b and _same_layout(layouts, a, b) and _same_outlines(outlines, a, b):
                 if sizes[a] < sizes[b]:
                     a, b = b, a

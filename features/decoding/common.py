@@ -1,6 +1,8 @@
 """The formats that Pillow reads in full and with no help: PNG, GIF, BMP, WebP and JPEG 2000."""
 
+import re
 from collections.abc import Callable
+from typing import BinaryIO
 
 from PIL import (
     BmpImagePlugin,
@@ -16,6 +18,7 @@ from .request import Request, Stored
 
 # Editors leave megabytes of history in a PNG's text, and Pillow would refuse the photo for it.
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+_JP2_HEADER_BYTES = 1 << 20
 
 
 def _reader(
@@ -31,8 +34,18 @@ def _reader(
     return read
 
 
+def _open_jp2(file: BinaryIO) -> Image.Image:
+    """Pillow passes over the profile, which follows three bytes of the colour box."""
+    head = file.read(_JP2_HEADER_BYTES).partition(b"jp2c")[0]
+    file.seek(0)
+    image = Jpeg2KImagePlugin.Jpeg2KImageFile(file)
+    if box := re.search(rb"(....)colr[\2\3]..", head, re.DOTALL):
+        image.info["icc_profile"] = head[box.end() : box.start() + int.from_bytes(box[1])]
+    return image
+
+
 read_png = _reader("png", PngImagePlugin.PngImageFile, 10)
 read_gif = _reader("gif", GifImagePlugin.GifImageFile, 10)
 read_bmp = _reader("bmp", BmpImagePlugin.BmpImageFile, 10)
 read_webp = _reader("webp", WebPImagePlugin.WebPImageFile, 20)
-read_jp2 = _reader("jp2", Jpeg2KImagePlugin.Jpeg2KImageFile, 24)
+read_jp2 = _reader("jp2", _open_jp2, 24)

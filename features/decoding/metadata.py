@@ -35,8 +35,9 @@ def read_metadata(get_exif: Callable[[], Image.Exif]) -> Metadata:
         for tag in (Base.DateTimeOriginal, Base.DateTimeDigitized):
             tags[tag] = details.get(tag) or tags.get(tag)
     orientation = tags.get(Base.Orientation)
-    valid = isinstance(orientation, int) and 1 <= orientation <= 8
-    return Metadata(orientation if valid else 1, _taken(tags), _camera(tags))
+    if not (isinstance(orientation, int) and 1 <= orientation <= 8):
+        orientation = 1
+    return Metadata(orientation, _taken(tags), _camera(tags))
 
 
 def parse_exif(data: bytes) -> Image.Exif:

@@ -36,9 +36,9 @@ def read_raw(request: Request) -> Stored:
         preview = _preview(raw)
         if preview is None:
             return _develop(raw, request, metadata, sensor_side)
-        side = max(preview.size)
-        needed = request.scale((sensor_side or side,) * 2, 1) * (sensor_side or side)
-        if side < min(0.75 * needed, _AMPLE_PREVIEW):
+        side = sensor_side or max(preview.size)
+        needed = side * request.scale((side, side), 1)
+        if max(preview.size) < min(0.75 * needed, _AMPLE_PREVIEW):
             with suppress(_libraw.LibRawError):  # a small preview is better than nothing
                 return _develop(raw, request, metadata, sensor_side)
             request = request.already_reserved()

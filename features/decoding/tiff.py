@@ -61,7 +61,8 @@ def _may_be_raw(tags: Image.Exif, request: Request) -> bool:
     if tags.get(Base.PhotometricInterpretation) in _SENSOR_DATA:
         return True
     named_raw = request.path is not None and request.path.suffix.lower() in RAW_SUFFIXES
-    return named_raw or (Base.Make in tags and Base.SubIFDs in tags)
+    starts_small = tags.get(Base.NewSubfileType) == 1 or Base.ImageWidth not in tags
+    return named_raw or (starts_small and Base.Make in tags and Base.SubIFDs in tags)
 
 
 def _read_deep(request: Request, metadata: Metadata) -> Stored:

@@ -21,6 +21,15 @@ def test_icc_profile_is_applied(format):
     assert "icc_profile" not in image.info
 
 
+def test_icc_profile_in_jpeg_2000():
+    data = encoded(quarters(), "JPEG2000")
+    header, colour = data.index(b"jp2h") - 4, data.index(b"colr") - 4
+    box = b"colr\2\0\0" + swapped_profile()
+    data = bytearray(data[:colour] + struct.pack(">I", len(box) + 4) + box + data[colour + 15 :])
+    struct.pack_into(">I", data, header, colour - header + len(box) + 4)
+    assert np.abs(corners(decode(bytes(data)).image) - np.array(CORNERS)[:, ::-1]).max() < 3
+
+
 @pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
 @pytest.mark.parametrize("profile", [b"not a profile", swapped_profile()[:200]])
 def test_broken_profile_is_ignored(mode, profile):

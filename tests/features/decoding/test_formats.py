@@ -2,6 +2,7 @@ import subprocess
 import sys
 from datetime import datetime
 
+import imagecodecs
 import numpy as np
 import pytest
 from photo_files import CORNERS, corners, encoded, quarters
@@ -49,6 +50,12 @@ def test_content_decides_the_format(format, tmp_path):
 def test_first_of_several_frames_is_used(format):
     later = [Image.new("RGB", (96, 64))]
     photo = decode(encoded(quarters(), format, save_all=True, append_images=later))
+    assert np.abs(corners(photo.image) - CORNERS).max() < 10
+
+
+def test_animated_jxl_shows_its_last_frame():
+    frames = np.stack([np.zeros((64, 96, 3), np.uint8), np.asarray(quarters())])
+    photo = decode(bytes(imagecodecs.jpegxl_encode(frames)))
     assert np.abs(corners(photo.image) - CORNERS).max() < 10
 
 
