@@ -14,10 +14,20 @@ from morelike.core.selection import FixedScores
 from morelike.core.work import Search, Work, database, store
 
 
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("template")
+    album(folder / "photos" / "trip", 5)
+    with Collection.open(folder / "photos", private_home=folder / "home") as collection:
+        collection.update(["look"])
+    return folder
+
+
 @pytest.fixture
-def collection(tmp_path):
-    album(tmp_path / "photos" / "trip", 5)
-    with Collection.open(tmp_path / "photos") as collection:
+def collection(template, tmp_path):
+    shutil.copytree(template, tmp_path, dirs_exist_ok=True)
+    with Collection.open(template / "photos") as collection:
+        collection.move_root(template / "photos", tmp_path / "photos")
         collection.update(["look"])
         yield collection
 

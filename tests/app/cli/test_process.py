@@ -1,0 +1,82 @@
+"""What shows only in a process of its own: imports, pipes, signals and the display."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from pictures import album
+
+from morelike.app.cli.display import require_libraries
+from morelike.core import Collection, MorelikeError
+
+MORELIKE = [sys.executable, "-m", "morelike.app.cli"]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Linux only")
+
+
+@pytest.fixture
+def search(tmp_path):
+    first, second, *_ = album(tmp_path / "photos", 6)
+    with Collection.open(tmp_path / "photos") as collection:
+        collection.update(["look"])
+    return ["search", tmp_path / "photos", "--like", first, "--unlike", second]
+
+
+def imported_by(*words):
+    command = [sys.executable, "-X", "importtime", *MORELIKE[1:], *words]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    return {line.rpartition("|")[2].strip().partition(".")[0] for line in lines}
+
+
+def test_help_imports_nothing_heavy():
+    assert imported_by("--help").isdisjoint({"numpy", "PIL", "PySide6", "sqlite3", "tqdm"})
+
+
+def test_search_by_indexed_examples_imports_no_toolkit(search):
+    imported = imported_by(*search)
+    assert "numpy" in imported
+    assert imported.isdisjoint({"PySide6", "skimage", "sklearn", "onnxruntime", "matplotlib"})
+
+
+@linux_only
+def test_closed_pipe_is_quiet(search):
+    reading, writing = os.pipe()
+    os.close(reading)
+    result = subprocess.run([*MORELIKE, *search], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert result.returncode == 141
+    assert b"Error" not in result.stderr
+
+
+@linux_only
+def test_ctrl_c_keeps_the_work(tmp_path, home):
+    album(tmp_path / "photos", 150)
+    command = [*MORELIKE, "index", tmp_path / "photos", "--features", "look"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as indexer:
+        while not psutil.Process(indexer.pid).children():
+            time.sleep(0.01)
+        os.killpg(indexer.pid, signal.SIGINT)
+        notes = indexer.communicate()[1]
+    assert indexer.returncode == 130
+    assert "is kept" in notes and "Traceback" not in notes
+    assert subprocess.check_output(command, text=True).startswith("150 photos")
+
+
+@linux_only
+def test_no_display_is_no_abort():
+    hidden = ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    result = subprocess.run(MORELIKE, env=environment, capture_output=True, text=True)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "no display" in result.stderr
+
+
+@linux_only
+def test_missing_library_gives_the_command_to_run(tmp_path, monkeypatch):
+    (tmp_path / "apt-get").touch(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(MorelikeError, match=r"libgone\.so.*Run: .*apt-get install libegl1"):
+        require_libraries([tmp_path / "libgone.so"])
