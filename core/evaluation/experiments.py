@@ -1,5 +1,6 @@
 """The papers' experiments on real photos: Prasad's Table 3, and the share of wavelet features."""
 
+import math
 import random
 from collections.abc import Callable
 from itertools import islice
@@ -58,10 +59,10 @@ def table_3(
         rows.append([selector, *("{}, {} failed".format(*effort(c)) for c in columns), theirs])
     header = ["Selector", *(f"From {start}/{start}" for start in STARTS), "Paper (X: failed)"]
     title = f"Prasad's Table 3: rounds to find {find}"
-    return Table(title, header, rows, _table_3_notes(outcomes, user))
+    return Table(title, header, rows, _table_3_notes(outcomes, user, find))
 
 
-def _table_3_notes(outcomes: Outcomes, user: User) -> list[str]:
+def _table_3_notes(outcomes: Outcomes, user: User, find: int) -> list[str]:
     def mean_rounds(selector: str) -> float:
         return fmean(rounds or PATIENCE for column in outcomes[selector] for rounds in column)
 
@@ -73,7 +74,8 @@ def _table_3_notes(outcomes: Outcomes, user: User) -> list[str]:
         for selector in sorted(outcomes, key=mean_rounds)
     )
     return [
-        f"A round is a page of {user.page}, and a search fails after {PATIENCE}. The paper had a "
+        f"A round is a page of {user.page}, so it takes at least {math.ceil(find / user.page)}, and a "
+        f"search fails after {PATIENCE}. The paper had a "
         "person, three queries, 10,000 other photos, other features and a page size that it does "
         "not give, so compare the order of the selectors and not the counts.",
         "It has `membership` ahead of `delta-mean`, and `kl-symmetric` best from 20/20. Our mean "

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -50,11 +51,16 @@ def read_rows(file: Path) -> list[Row]:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise LabelError(file, line, "this is not UTF-8 text; save it as CSV UTF-8") from error
-    is_qrels = any(map(_QRELS_LINE.match, islice(io.StringIO(text), 20)))
+    start = list(islice(filter(_has_content, io.StringIO(text)), 20))
+    is_qrels = 2 * sum(bool(_QRELS_LINE.match(line)) for line in start) >= len(start)
     rows = list(_qrels_rows(file, text) if is_qrels else _table_rows(file, text))
     if not rows:
         raise LabelError(file, None, "no row has both a photo and a label")
     return rows
+
+
+def _has_content(line: str) -> bool:
+    return line.strip()[:1] not in ("", "#")
 
 
 def _qrels_rows(file: Path, text: str) -> Iterator[Row]:
@@ -62,7 +68,7 @@ def _qrels_rows(file: Path, text: str) -> Iterator[Row]:
         if fields := _QRELS_LINE.match(line):
             label, photo = (unquote(fields[at], errors="surrogateescape") for at in (1, 2))
             yield Row(number, photo, label, int(fields[3]) > 0)
-        elif line.strip() and not line.lstrip().startswith("#"):
+        elif _has_content(line):
             raise LabelError(file, number, "a qrels line is: topic, 0, photo, relevance")
 
 
@@ -80,16 +86,18 @@ def _table_rows(file: Path, text: str) -> Iterator[Row]:
         photo, label, verdict = (
             cells[at] if at is not None and at < len(cells) else "" for at in columns
         )
-        is_remark = sum(map(bool, cells)) == 1 and not label
-        if is_remark or cells == header:
+        if cells == header:
             continue
         if header and any(cells[len(header) :]):
             raise LabelError(file, number, f"too many cells; quote those that hold {separator!r}")
-        if not photo:
-            raise LabelError(file, number, f"the label {label!r} has no photo")
-        if label and columns[2] is None:
+        if not (photo and label):
+            # A footer, or a photo left unlabelled; unless it names a photo somewhere else.
+            parts = (part.strip() for cell in cells for part in re.split(f"[{_SEPARATORS}]", cell))
+            if not looks_like_photo(photo) and any(map(looks_like_photo, parts)):
+                raise LabelError(file, number, "this row is laid out unlike the others")
+        elif columns[2] is None:
             yield Row(number, photo, label, None)
-        elif label and verdict:
+        elif verdict:
             yield Row(number, photo, label, _relevant(file, number, verdict))
 
 
@@ -146,7 +154,7 @@ def _columns(file: Path, header: list[str], body: list[_Line]) -> tuple[int, int
 def _relevant(file: Path, line: int, cell: str) -> bool:
     if cell.casefold() in _YES_NO:
         return _YES_NO[cell.casefold()]
-    try:
-        return float(cell.replace(",", ".")) > 0
-    except ValueError:
-        raise LabelError(file, line, f"relevance is 1, 0, yes or no, not {cell!r}") from None
+    with suppress(ValueError):
+        if (grade := float(cell.replace(",", "."))).is_integer():
+            return grade > 0
+    raise LabelError(file, line, f"relevance is a whole number, yes or no, not {cell!r}")

@@ -19,12 +19,13 @@ SCORERS = {
 }
 CLUSTER_SIGMA = 0.15 / 2**0.5
 # The centres of the liked and of the unliked clusters, for d1 to d6. No centre means uniform.
+# The paper gives none; these were chosen to come near its Table 1.
 KINDS = (
     ((0.25,), (0.75,)),
-    ((0.35,), (0.65,)),
+    ((0.28,), (0.56,)),
     ((0.5,), ()),
     ((), ()),
-    ((0.5,), (0.1, 0.9)),
+    ((0.5,), (0.05, 0.95)),
     ((), (0.5,)),
 )
 # The paper has two features of each kind; these are their means.
@@ -148,7 +149,7 @@ def figure_1(curves: Mapping[str, Sequence[float]]) -> tuple[Table, Lines]:
         f"{sizes_where(kl > 1)}. We smooth the bins and use fewer of them for few samples.",
         "It has `kl-symmetric` ahead of `membership` above 10 samples. Ours is ahead at "
         f"{sizes_where(kl > membership)}.",
-        "It has `inverse-sigma` holding up best on few samples. Ours is first at "
+        "It has `inverse-sigma` holding up best on few samples. Ours leads at "
         f"{sizes_where(sigma > np.maximum(kl, membership))}. It reads only the likes, and so "
         "gains nothing from the distance between the clusters, which we had to choose.",
     ]
