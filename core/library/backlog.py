@@ -3,7 +3,6 @@
 from collections import deque
 from functools import partial
 
-from ...features.errors import MorelikeError
 from .pool import Job
 from .reports import Meter
 from .thumbnails import PLACE_COLUMNS, Place, read_thumbnail
@@ -18,6 +17,7 @@ class Backlog:
 
     def __init__(self, writer: Writer, name: str) -> None:
         self.meter: Meter | None = None
+        self.failure: str | None = None
         self._writer = writer
         self._matrix = writer.matrix(name)
         self._next_row = self._matrix.covered
@@ -26,9 +26,11 @@ class Backlog:
 
     @property
     def finished(self) -> bool:
-        return self._matrix.covered == self._writer.rows
+        return self._matrix.covered == self._writer.rows or self.failure is not None
 
     def take(self) -> Job | None:
+        if self.failure:
+            return None
         # Workers read the thumbnails themselves, so only committed rows can be handed out.
         while not self._jobs and self._next_row < self._writer.committed_rows:
             start = self._next_row
@@ -54,8 +56,8 @@ class Backlog:
             self._matrix.append(self._early.pop(self._matrix.covered))
         self.report()
 
-    def _fail(self, row: int, place: Place, attempt: int, _fault: str, reason: str) -> None:
+    def _fail(self, row: int, place: Place, attempt: int, fault: str, reason: str) -> None:
         read_thumbnail(self._writer.folder, place)  # raises if that is the cause
-        if attempt == _ATTEMPTS:
-            raise MorelikeError(f"Cannot compute the '{self._matrix.name}' features: {reason}")
+        if fault == "loading" or attempt == _ATTEMPTS:
+            self.failure = f"Cannot compute the '{self._matrix.name}' features: {reason}"
         self._jobs.appendleft(self._job(row, place, attempt + 1))

@@ -7,9 +7,11 @@ and leaves no erased path behind in a log.
 import os
 import secrets
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from zlib import crc32
 
 from .disk import stamp
 from .errors import CannotWrite, Damaged, NewerIndex
@@ -29,7 +31,8 @@ _SCHEMA = f"""
 CREATE TABLE state (
     epoch TEXT NOT NULL,          -- random: names this catalogue, as opposed to a rebuilt one
     generation INTEGER NOT NULL,  -- counts commits
-    rows INTEGER NOT NULL         -- matrix rows handed out, erased ones included
+    rows INTEGER NOT NULL,        -- matrix rows handed out, erased ones included
+    digest INTEGER NOT NULL       -- of the small tables
 );
 CREATE TABLE folders (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -57,13 +60,14 @@ CREATE TABLE files (
     folder INTEGER NOT NULL, name BLOB NOT NULL,
     size INTEGER NOT NULL,
     modified INTEGER NOT NULL,    -- seconds since 1970 on the local clock
-    stamp INTEGER NOT NULL,       -- a hash of its size and times
+    stamp INTEGER NOT NULL,       -- a hash of its size and times; 0 once they have changed
     row INTEGER,                  -- null while it has no readable content
     gone REAL                     -- when it was first missed
 );
 CREATE INDEX files_by_name ON files (folder, name);
 CREATE INDEX files_by_row ON files (row);
 CREATE INDEX files_gone ON files (gone) WHERE gone IS NOT NULL;
+CREATE INDEX files_left ON files (row, name) WHERE gone IS NOT NULL OR stamp = 0;
 CREATE TABLE unread (             -- new, changed and skipped files
     folder INTEGER NOT NULL, name BLOB NOT NULL,
     stamp INTEGER NOT NULL,
@@ -115,9 +119,33 @@ def create(folder: Path) -> None:
     with closing(connect(folder)) as db:
         db.executescript(
             f"PRAGMA auto_vacuum = FULL; BEGIN; {_SCHEMA} PRAGMA user_version = {VERSION};"
-            f"INSERT INTO state VALUES ('{secrets.token_hex(8)}', 0, 0); COMMIT;"
+            f"INSERT INTO state VALUES ('{secrets.token_hex(8)}', 0, 0, 0);"
         )
+        seal(db)
+        db.commit()
     trust(folder)
+
+
+def seal(db: sqlite3.Connection) -> None:
+    """Record a digest of the small tables. The large ones have theirs in `pages`."""
+    db.execute("UPDATE state SET digest = ?", (_digest(db),))
+
+
+def is_sound(db: sqlite3.Connection) -> bool:
+    for table in ("folders", "unread"):  # a scan would mend any values that can still be read
+        deque(db.execute(f"SELECT * FROM {table}"), maxlen=0)
+    return (
+        db.execute("PRAGMA user_version").fetchone() == (VERSION,)
+        and db.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+        and db.execute("SELECT digest FROM state").fetchall() == [(_digest(db),)]
+    )
+
+
+def _digest(db: sqlite3.Connection) -> int:
+    tables = ("formats", "segments", "matrices", "sqlite_sequence", "sqlite_master")
+    queries = ["SELECT epoch, generation, rows FROM state"]
+    queries += [f"SELECT * FROM {table}" for table in tables]
+    return crc32(repr([db.execute(query).fetchall() for query in queries]).encode())
 
 
 def refuse_newer(folder: Path) -> None:

@@ -11,7 +11,7 @@ class Damaged(MorelikeError):
     """Part of the index fails its checks. An update rebuilds that part."""
 
     def __init__(self, part: str) -> None:
-        super().__init__(f"The index's {part} is damaged: update the collection to rebuild it")
+        super().__init__(f"The index's {part} needs rebuilding: update the collection to do that")
 
 
 class NewerIndex(MorelikeError):

@@ -18,7 +18,7 @@ _SAMPLED_HEAD, _SAMPLED_TAIL, _SAMPLE, _SAMPLES = 128 << 10, 32 << 10, 4 << 10, 
 def file_state(path: str) -> FileState:
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
-        raise Undecodable("It is a device, pipe or socket, not a file")
+        raise Undecodable("a device, pipe or socket, not a file")
     return FileState.of(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
@@ -28,7 +28,7 @@ def fingerprint(path: str) -> tuple[bytes, FileState]:
         state = file_state(path)
     except FileNotFoundError:
         if os.path.islink(path):
-            raise OSError(errno.ENOENT, "It is a link to a file that is missing") from None
+            raise OSError(errno.ENOENT, "a link to a file that is missing") from None
         raise
     is_raw = os.path.splitext(path)[1].lower() in RAW_SUFFIXES
     digest = xxh3_128(b"%d " % state.size)

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -64,6 +65,7 @@ def open_index(home: Path, roots: Sequence[Path]) -> Path:
 def note_opened(folder: Path) -> None:
     with suppress(OSError):  # a full disk must not stop a search
         (folder / _OPENED).touch(0o600)
+        os.utime(folder / _OPENED, ns=(time.time_ns(),) * 2)  # finer than the file system's clock
 
 
 def with_roots(known: Manifest, roots: Sequence[Path]) -> Manifest:

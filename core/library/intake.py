@@ -13,6 +13,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from ...features.decoding import Undecodable
+from ...features.errors import MorelikeError
 from .fingerprint import fingerprint
 from .pool import Job, Pool
 from .records import Content, FileState
@@ -65,7 +66,7 @@ class Intake:
         return self._to_decode.popleft() if self._to_decode else None
 
     def read_ahead(self) -> None:
-        while self._in_hand < 6 * self._pool.size + 8 and (file := self._next_file()):
+        while self._in_hand < 8 * self._pool.size + 8 and (file := self._next_file()):
             self._in_hand += 1
             self._to_read.put(file)
 
@@ -123,6 +124,8 @@ class Intake:
             self._place(copy, row)
 
     def _fail(self, file: _File, fault: str, reason: str) -> None:
+        if fault == "loading":
+            raise MorelikeError(f"Cannot compute the 'look' features: {reason}")
         _, *copies = self._copies.pop(file.fingerprint)
         if fault == "worker" and not file.cost_a_worker:
             # Once may be the drive, or the system short of memory. Twice is the file.
@@ -139,14 +142,17 @@ class Intake:
 
     def _former_self(self, file: _File, row: int) -> tuple[int, bool] | None:
         """A file that had this content and has left its place; and whether that was elsewhere."""
-        query = """
-            SELECT id, (folder, name) != (:folder, :name) FROM files
-            WHERE row = :row AND (gone IS NOT NULL OR EXISTS (
-                SELECT 1 FROM unread WHERE (folder, name) = (files.folder, files.name) AND due))
-            ORDER BY name != :name, folder != :folder, gone IS NULL, gone DESC, id LIMIT 1"""
-        return self._db.execute(
-            query, {"row": row, "folder": file.folder, "name": file.name}
-        ).fetchone()
+        for same_name in ("AND name = :name", ""):
+            query = f"""
+                SELECT id, (folder, name) != (:folder, :name) FROM (
+                    SELECT * FROM files INDEXED BY files_left
+                    WHERE row = :row {same_name} AND (gone IS NOT NULL OR stamp = 0)
+                    LIMIT 20)  -- any copy will do, and there may be thousands
+                ORDER BY folder != :folder, gone IS NULL, gone DESC, id LIMIT 1"""
+            values = {"row": row, "folder": file.folder, "name": file.name}
+            if found := self._db.execute(query, values).fetchone():
+                return found
+        return None
 
     def _replaces_another(self, file: _File, row: int | None) -> bool:
         occupant = self._occupant(file)

@@ -43,9 +43,10 @@ class Matrix:
 
     @classmethod
     def load_all(cls, index: Path, db: sqlite3.Connection) -> dict[str, Self]:
+        stored = db.execute("SELECT * FROM matrices").fetchall()
         return {
-            name: cls(index, name, *facts, json.loads(checksums), stamp)
-            for name, *facts, checksums, stamp in db.execute("SELECT * FROM matrices").fetchall()
+            name: cls(index, name, recipe, size, stem, count, json.loads(sums), stamp)
+            for name, recipe, size, stem, count, sums, stamp in stored
         }
 
     def save(self, db: sqlite3.Connection) -> None:

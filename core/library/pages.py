@@ -2,8 +2,8 @@
 
 import marshal
 import sqlite3
-from dataclasses import dataclass, fields
-from typing import Self
+from dataclasses import dataclass
+from typing import Any, Self
 from zlib import crc32
 
 import numpy as np
@@ -46,25 +46,51 @@ class FileColumns:
     format: NDArray[np.uint8]
     key: NDArray[np.uint64]  # the start of the fingerprint
     stem: NDArray[np.uint64]  # a hash of the path less its suffix: equal in a RAW+JPEG pair
+    unchanged: int  # this many ids are as in the columns that these were loaded over
 
     @classmethod
     def load(cls, db: sqlite3.Connection, earlier: Self | None = None, since: int = -1) -> Self:
-        """Read the pages written after generation `since`, and take the rest from `earlier`."""
-        (pages,) = db.execute("SELECT coalesce(max(id) + 1, 0) FROM pages").fetchone()
-        columns = {}
-        for name in (field.name for field in fields(cls)):
-            columns[name] = np.zeros(pages * PAGE_FILES, _RECORD[name])
-            if earlier:
-                known = getattr(earlier, name)
-                columns[name][: len(known)] = known
-        changed = "SELECT id, checksum, data FROM pages WHERE generation > ?"
-        for page, checksum, data in db.execute(changed, (since,)):
+        """Read the pages written after generation `since`, and take the rest from `earlier`.
+
+        Indexing mostly adds files. Those go into spare room behind the earlier arrays, which do
+        not reach that far, so a column is copied only when one of its old values changes.
+        """
+        query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'files'"
+        (length,) = db.execute(query).fetchone()
+        unchanged = known = len(earlier.live) if earlier else 0
+        columns, shared = {}, set()
+        for name in _RECORD.fields or ():
+            old = getattr(earlier, name) if earlier else np.zeros(0, _RECORD[name])[:]
+            if length <= len(old.base):
+                columns[name] = old.base[:length]
+                shared.add(name)
+            else:
+                columns[name] = _with_room(old, length)
+        changed = db.execute("SELECT id, checksum, data FROM pages WHERE generation > ?", (since,))
+        for page, checksum, data in changed:
             if not isinstance(data, bytes) or crc32(data, page) != checksum:
                 raise Damaged("catalogue")
-            records = np.frombuffer(data, _RECORD)
+            start = page * PAGE_FILES
+            records = np.frombuffer(data or bytes(PAGE_FILES * _RECORD.itemsize), _RECORD)
+            records = records[: length - start]
             for name, column in columns.items():
-                column[page * PAGE_FILES : (page + 1) * PAGE_FILES] = records[name] if data else 0
-        return cls(**columns)
+                values = records[name]
+                old = column[start : min(known, start + PAGE_FILES)]
+                if len(old) and not np.array_equal(old, values[: len(old)]):
+                    unchanged = 0
+                    if name in shared:
+                        shared.remove(name)
+                        column = columns[name] = _with_room(column, length)
+                column[start : start + PAGE_FILES] = values
+        if earlier and unchanged == length:
+            return earlier
+        return cls(**columns, unchanged=unchanged)
+
+
+def _with_room(column: NDArray[Any], length: int) -> NDArray[Any]:
+    roomy = np.zeros(length + length // 4, column.dtype)[:length]  # untouched room costs nothing
+    roomy[: len(column)] = column
+    return roomy
 
 
 def rewrite_stale(db: sqlite3.Connection, generation: int) -> None:

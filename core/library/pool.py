@@ -21,7 +21,7 @@ MAX_WORKERS = 12
 DECODING_BUDGET = 800 << 20  # bytes, across workers. A photo that needs more is decoded alone.
 HANG_SECONDS = 30.0  # and one more for each 5 MB that the decoding reserved
 _LOADING_SECONDS = 600.0
-_QUEUED = 3  # requests sent ahead, so that a worker never waits for the parent
+_QUEUED = 5  # requests sent ahead, so that a worker never waits for the parent
 _START_ATTEMPTS = 3
 _ONE_THREAD = dict.fromkeys(
     [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")], "1"
@@ -32,7 +32,7 @@ _ONE_THREAD = dict.fromkeys(
 class Job:
     request: tuple[Any, ...]
     done: Callable[[Any], None]
-    failed: Callable[[str, str], None]  # at fault: "reading", "content" or "worker"; and why
+    failed: Callable[[str, str], None]  # at fault (reading, content, loading or worker), and why
 
 
 def worker_count() -> int:
@@ -104,10 +104,11 @@ class Pool:
         size = min(workers or self.size, self.size)
         while True:
             worker = min(self._workers[:size], key=lambda each: len(each.jobs), default=None)
-            start = worker is None or bool(worker.jobs and len(self._workers) < size)
-            if (worker and not start and len(worker.jobs) >= queued) or not (job := take()):
+            if worker and len(worker.jobs) >= queued:
+                worker = None  # only now is another worth its start-up
+            if (worker is None and len(self._workers) >= size) or not (job := take()):
                 return
-            self._give(self._start() if start or not worker else worker, job)
+            self._give(worker or self._start(), job)
 
     def wait(self, seconds: float) -> None:
         """Run the callbacks that are ready, waiting at most this long for the first."""
@@ -149,8 +150,6 @@ class Pool:
         elif kind == "reserve":
             worker.deadline, worker.reserved = float("inf"), 0
             self._asking.append((worker, value))
-        elif kind == "failed" and worker.loading:
-            raise MorelikeError(f"Cannot compute features: {value[1]}")
         else:
             worker.loading = kind == "loading"
             worker.deadline = time.monotonic() + (
@@ -185,7 +184,7 @@ class Pool:
                 command, code = " ".join(COMMAND), worker.process.returncode
                 raise MorelikeError(f"The indexing process `{command}` keeps ending with {code}")
         elif worker.jobs:
-            reason = "The decoder hung on it" if worker.hung else "The decoder crashed on it"
+            reason = "the decoder hung on it" if worker.hung else "the decoder crashed on it"
             worker.jobs.popleft().failed("worker", reason)
         if worker.jobs:
             successor = self._start()

@@ -1,11 +1,13 @@
 """Keeping a view of an index current, whichever process writes to it."""
 
+import sqlite3
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import catalogue, manifest, upkeep
 from .disk import stamp
@@ -64,7 +66,10 @@ class Reader:
         if self._may_write.acquire(blocking=False):
             try:
                 with suppress(Busy, CannotWrite), writing(self._folder, wait) as writer:
-                    upkeep.repair_matrices(writer)
+                    try:
+                        upkeep.repair_matrices(writer)
+                    except (OSError, sqlite3.OperationalError) as error:  # it writes only to mend
+                        raise Damaged("feature matrix") from error
                     writer.commit()
             finally:
                 self._may_write.release()
@@ -83,34 +88,47 @@ class Reader:
         return self._state() == (view.epoch, view.generation)
 
     def _load(self) -> View:
-        folder, earlier = self._folder, self._view
-        stamps = {
-            str(folder / name): stamp(folder / name) for name in (catalogue.FILE, manifest.FILE)
-        }
+        folder, view = self._folder, self._view
+        watched = [folder / catalogue.FILE, folder / manifest.FILE]
+        stamps = {str(path): stamp(path) for path in watched}
         known = manifest.load(folder)
         catalogue.refuse_newer(folder)
         with catalogue.reading(folder) as db:  # no commit, and so no deletion, until it ends
-            epoch, generation, rows = db.execute("SELECT * FROM state").fetchone()
+            query = "SELECT epoch, generation, rows FROM state"
+            epoch, generation, rows = db.execute(query).fetchone()
             matrices = Matrix.load_all(folder, db).values()
             stamps |= {str(path): stamp(path) for each in matrices for path in each.paths}
-            usable = [each for each in matrices if each.is_mappable and not each.is_outdated]
-            if earlier is None or earlier.epoch != epoch or earlier.generation > generation:
-                view, files = None, FileColumns.load(db)
-            elif (earlier.generation, earlier.manifest, len(earlier.snapshot.matrices)) == (
-                generation,
-                known,
-                len(usable),
-            ):
-                view, files = earlier, earlier.files
-            else:
-                view, files = None, FileColumns.load(db, earlier.files, earlier.generation)
-            if view is None:
-                keys, live = np.zeros(rows, np.uint64), np.zeros(rows, bool)
-                searchable = files.row[files.live]
-                keys[searchable], live[searchable] = files.key[files.live], True
-                keys.flags.writeable = live.flags.writeable = False
-                snapshot = Snapshot(keys, live, {each.name: each.view() for each in usable}, folder)
+            usable = {m.name: m for m in matrices if m.is_mappable and not m.is_outdated}
+            if view and (view.epoch != epoch or view.generation > generation):
+                view = None
+            state = (generation, known, usable.keys())
+            if not view or (view.generation, view.manifest, view.snapshot.matrices.keys()) != state:
+                files = FileColumns.load(db, *((view.files, view.generation) if view else ()))
+                mapped = {name: each.view() for name, each in usable.items()}
+                snapshot = Snapshot(*_by_row(files, rows, view), mapped, folder)
                 formats = dict(db.execute("SELECT name, id FROM formats").fetchall())
-                view = View(folder, known, epoch, generation, files, snapshot, formats)
+                earlier, view = (
+                    view,
+                    View(folder, known, epoch, generation, files, snapshot, formats),
+                )
+                if earlier and earlier.manifest == known and earlier.snapshot.live is snapshot.live:
+                    view.subsets = earlier.subsets
         self._stamps, self._settles_at = stamps, time.monotonic() + _SETTLE_SECONDS
         return view
+
+
+def _by_row(
+    files: FileColumns, rows: int, earlier: View | None
+) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
+    """A snapshot's keys and live rows. If files were only added, only those are looked at."""
+    keys, live, first = np.zeros(rows, np.uint64), np.zeros(rows, bool), 0
+    if earlier and len(old := earlier.snapshot.live) <= rows:
+        if files is earlier.files and len(old) == rows:
+            return earlier.snapshot.keys, old
+        if files is not earlier.files and (first := files.unchanged):
+            keys[: len(old)], live[: len(old)] = earlier.snapshot.keys, old
+    searchable = files.live[first:]
+    their_rows = files.row[first:][searchable]
+    keys[their_rows], live[their_rows] = files.key[first:][searchable], True
+    keys.flags.writeable = live.flags.writeable = False
+    return keys, live

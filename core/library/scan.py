@@ -63,10 +63,13 @@ class Scan:
                 return
             key = (folder.root, folder.path)
             known = self._known.get(key)
+            was = known.volume if known else None
             if folder.error:
                 vanished = isinstance(folder.error, FileNotFoundError | NotADirectoryError)
-                absent[key] = "" if vanished else f"Cannot list it: {folder.error.strerror}"
-            elif known and known.volume and not self._is_familiar(folder, known):
+                absent[key] = (
+                    "" if vanished else f"a folder that cannot be listed ({folder.error.strerror})"
+                )
+            elif (folder.volume or was) and not self._is_familiar(folder, was):
                 absent[key], folder.descend = "", False
             elif any(entry[1] != BROKEN_LINK for entry in folder.entries):
                 with_photos.add(key)
@@ -114,7 +117,7 @@ class Scan:
             update = "UPDATE folders SET offline = ?, problem = ? WHERE id = ?"
             self._db.execute(update, (offline, problem, self._writer.folder_id(*key)))
 
-    def _searchable(self, key: Key, column: str) -> tuple[str, tuple[int, bytes, bytes, bytes]]:
+    def _searchable(self, key: Key, column: str) -> tuple[str, tuple[int | bytes, ...]]:
         """A query for the searchable files in a folder and below it."""
         path = os.fsencode(key[1])
         below = (path + b"/", path + b"0") if path else (b"", b"\xff" * 300)
@@ -128,14 +131,14 @@ class Scan:
     def _holds_photos(self, key: Key) -> bool:
         return self._db.execute(*self._searchable(key, "1")).fetchone() is not None
 
-    def _is_familiar(self, folder: Folder, known: Known) -> bool:
+    def _is_familiar(self, folder: Folder, was: str | None) -> bool:
         """Whether what is at a root, mount point or link is the volume that was indexed there.
 
         Device numbers are reused between drives and change on replugging, so except on the
         index's own disk only the photos can tell.
         """
         key = (folder.root, folder.path)
-        if folder.volume == known.volume and folder.device == self._own_device:
+        if folder.volume == was and folder.device == self._own_device:
             return True
         if not self._holds_photos(key):
             return True
@@ -201,6 +204,8 @@ class Scan:
                 db.execute("UPDATE files SET gone = NULL WHERE id = ?", (returning[name, stamp],))
             elif unread.pop(name, None) != stamp:
                 due.append((folder, name, stamp))
+                if file is not None:
+                    db.execute("UPDATE files SET stamp = 0 WHERE id = ?", (file,))
         db.executemany("INSERT OR REPLACE INTO unread VALUES (?, ?, ?, 1, NULL)", due)
         dropped = [(folder, name) for name in unread]
         db.executemany("DELETE FROM unread WHERE (folder, name) = (?, ?)", dropped)

@@ -5,7 +5,6 @@ import threading
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,7 @@ _CACHED_SUBSETS = 3
 
 
 class Subset:
-    """A group goes by its leading row: in a RAW+JPEG pair, the JPEG's. It keeps no view alive."""
+    """A group goes by its leading row: in a RAW+JPEG pair, the JPEG's."""
 
     def __init__(self, view: View, where: Filter | None, stacked: bool) -> None:
         self.stacked = stacked
@@ -69,14 +68,13 @@ class Subset:
         return self.listed(ids[np.argsort(-(self._files.date[ids] << 24 | content))])
 
 
-_subsets: WeakKeyDictionary[View, dict[tuple[Filter | None, bool], Subset]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
 def subset_of(view: View, where: Filter | None, stacked: bool) -> Subset:
     key = (where or None, stacked)
     with _lock:
-        recent = _subsets.setdefault(view, {})
+        recent = view.subsets
         recent[key] = subset = recent.pop(key, None) or Subset(view, *key)
         if len(recent) > _CACHED_SUBSETS:
             del recent[next(iter(recent))]

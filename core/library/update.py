@@ -1,10 +1,11 @@
 """One update, in order: repair, scan, read what is new, erase what is unused, run the networks."""
 
 import logging
+import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -39,6 +40,27 @@ class Cancel(threading.Event):
         return super().is_set() or bool(self._callers and self._callers.is_set())
 
 
+@contextmanager
+def _finishing_on_ctrl_c(cancel: threading.Event) -> Iterator[None]:
+    """Hold a first Ctrl-C back until the batch in hand is committed. A second acts at once."""
+    ours = threading.current_thread() is threading.main_thread()
+    if not ours or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        cancel.set()
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        interrupted = signal.signal(signal.SIGINT, signal.default_int_handler) is not interrupt
+    if interrupted:
+        raise KeyboardInterrupt
+
+
 @dataclass
 class Update:
     folder: Path
@@ -54,11 +76,14 @@ class Update:
         for name in self.features or ():
             if name not in SETS:
                 raise MorelikeError(f"Unknown feature set {name!r}: choose from {', '.join(SETS)}")
-        try:
-            self._attempt()
-        except Damaged:  # damage that left the stamps alone
-            self.verify = True
-            self._attempt()
+        for name in filter(models.is_ready, self.features or ()):
+            self._adopt(name)
+        with _finishing_on_ctrl_c(self.cancel):
+            try:
+                self._attempt()
+            except Damaged:  # damage that left the stamps alone
+                self.verify = True
+                self._attempt()
         self.report.cancelled = self.cancel.is_set()
         return self.report
 
@@ -108,31 +133,36 @@ class Update:
         writer.commit()
 
     def _catch_up(self, writer: Writer, pool: Pool, name: str, backlog: Backlog) -> None:
-        if backlog.finished or self.cancel.is_set():
-            return
-        backlog.meter = Meter(name, self.progress)
-        backlog.report()
+        if not backlog.finished and not self.cancel.is_set():
+            backlog.meter = Meter(name, self.progress)
+            backlog.report()
         while not backlog.finished and not self.cancel.is_set():
             pool.fill(backlog.take, workers=_WORKERS_FOR.get(name, 0))
             pool.wait(_TICK)
             writer.commit_if_due()
         writer.commit()
+        if backlog.failure:
+            self._do_without(name, backlog.failure)
+
+    def _do_without(self, name: str, reason: str) -> None:
+        """Report a set that cannot be had, or raise if it is `look` or was asked for by name."""
+        if name == "look" or (self.features is not None and self.download):
+            raise ModelUnavailable(reason)
+        self.report.missing[name] = reason
 
     def _prepare(self, writer: Writer, name: str) -> bool:
-        """Get a network ready. If it cannot be had, say so, or raise if it was named."""
         if writer.matrix(name).covered == writer.rows and self.features is None:
             return False  # nothing to compute, so no reason to download
         model = models.MODELS[name]
         size = f"{model.download_bytes / 1e6:.0f} MB"
+        if not self.download:
+            self._do_without(name, f"The '{name}' features need a download of {size}")
+            return False
+        log.warning("Downloading %s (%s, once) for the '%s' features.", model.repo, size, name)
         try:
-            if not self.download:
-                raise ModelUnavailable(f"The '{name}' features need a download of {size}")
-            log.warning("Downloading %s (%s, once) for the '%s' features.", model.repo, size, name)
             return models.prepare(name, Meter("download", self.progress), self.cancel)
         except ModelUnavailable as error:
-            if self.features is not None and self.download:
-                raise
-            self.report.missing[name] = str(error)
+            self._do_without(name, str(error))
             return False
 
     def _adopt(self, name: str) -> None:

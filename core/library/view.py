@@ -41,6 +41,7 @@ class View:
     files: FileColumns
     snapshot: Snapshot
     format_ids: dict[str, int]
+    subsets: dict[Any, Any] = field(default_factory=dict)  # the cache of `subset_of`
     _by_id: dict[int, Photo] = field(default_factory=dict)
     _by_path: dict[Any, Photo] = field(default_factory=dict)
 
@@ -51,8 +52,8 @@ class View:
     def covered(self, name: str) -> int:
         """How many photos have a set's features."""
         rows = self.snapshot.matrices[name].count if name in self.snapshot.matrices else 0
-        if rows == len(self.snapshot.live):
-            return self.count
+        if rows in (0, len(self.snapshot.live)):
+            return rows and self.count
         return int(np.count_nonzero(self.files.live & (self.files.row < rows)))
 
     def holds(self, file: int) -> bool:

@@ -6,9 +6,12 @@ import pickle
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
+
+from PIL import Image
 
 from ...features import decoding
 from ...features.sets import load_extractor
@@ -27,7 +30,7 @@ def decode_file(path: str, state: FileState, reserve: Callable[[int], None]) -> 
         decoded = decoding.decode(Path(path), reserve=reserve)
     finally:
         if file_state(path).stamp != state.stamp:  # the fingerprint would be of another content
-            raise OSError("It was being written to")
+            raise OSError("it was still being written")
     thumbnail = encode_thumbnail(decoded.image)
     facts = (decoded.width, decoded.height, decoded.format, decoded.taken, decoded.camera)
     return Content(thumbnail, *facts, {"look": _codes("look", thumbnail)})
@@ -66,24 +69,26 @@ def main() -> None:
             granted.acquire()
 
     threading.Thread(target=listen, daemon=True).start()
+    tasks: dict[str, Callable[..., object]] = {
+        "decode": partial(decode_file, reserve=reserve),
+        "extract": extract,
+    }
     loaded = set()
     while True:
         task, *arguments = requests.get()
         faulthandler.dump_traceback_later(_LAST_RESORT_SECONDS, exit=True)
-        # Loading is a step of its own, so that no photo is blamed for a broken installation.
         needs = "look" if task == "decode" else arguments[0]
         try:
+            # A step of its own, so that no photo is blamed for a slow or broken installation.
             if needs not in loaded:
                 say("loading")
-                load_extractor(needs)
+                load_extractor(needs)(Image.new("RGB", (64, 64)))
                 loaded.add(needs)
                 say("loaded")
-            say(
-                "done",
-                decode_file(*arguments, reserve) if task == "decode" else extract(*arguments),
-            )
+            say("done", tasks[task](*arguments))
         except Exception as error:
-            say("failed", _describe(error))
+            fault, reason = _describe(error)
+            say("failed", (fault if needs in loaded else "loading", reason))
         faulthandler.cancel_dump_traceback_later()
 
 
@@ -92,7 +97,7 @@ def _describe(error: Exception) -> tuple[str, str]:
     if isinstance(error, OSError):
         return "reading", error.strerror or str(error)
     if isinstance(error, MemoryError):
-        return "reading", "There was not enough memory"
+        return "reading", "not enough memory"
     known = isinstance(error, decoding.Undecodable)
     return "content", str(error) if known else f"{type(error).__name__}: {error}"
 

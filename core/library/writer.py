@@ -107,6 +107,7 @@ class Writer:
             self.db.execute(
                 "UPDATE state SET generation = ?, rows = ?", (self.generation, self.rows)
             )
+            catalogue.seal(self.db)
             trusted = catalogue.is_trusted(self.folder)
             self.db.commit()
             if trusted:
@@ -137,7 +138,8 @@ class Writer:
 def write_lock(folder: Path, wait: float = _LOCK_WAIT) -> Iterator[None]:
     from filelock import FileLock, Timeout  # slow to import, and a search never needs it
 
-    manifest.load(folder)  # locking would bring a forgotten index's folder back
+    manifest.load(folder)  # raises if forgotten, where locking would bring the folder back
+    catalogue.refuse_newer(folder)
     lock = FileLock(folder / LOCK_FILE, mode=0o600)
     with catalogue.writing_errors(folder):
         try:
@@ -157,7 +159,6 @@ def write_lock(folder: Path, wait: float = _LOCK_WAIT) -> Iterator[None]:
 def writing(folder: Path, wait: float = _LOCK_WAIT, verify: bool = False) -> Iterator[Writer]:
     """Take the write lock, or raise Busy. A damaged catalogue is replaced by an empty one."""
     with write_lock(folder, wait):
-        catalogue.refuse_newer(folder)
         rebuild = (verify or not catalogue.is_trusted(folder)) and not _verify_catalogue(folder)
         if rebuild:
             log.warning("The catalogue was damaged, so the photos need indexing again.")
@@ -173,12 +174,7 @@ def writing(folder: Path, wait: float = _LOCK_WAIT, verify: bool = False) -> Ite
 def _verify_catalogue(folder: Path) -> bool:
     try:
         with catalogue.reading(folder) as db:
-            sound = (
-                db.execute("PRAGMA user_version").fetchone() == (catalogue.VERSION,)
-                and db.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
-                and pages.agree_with_tables(db)
-                and Matrix.load_all(folder, db) is not None
-            )
+            sound = catalogue.is_sound(db) and pages.agree_with_tables(db)
     except (Damaged, ValueError, TypeError, OverflowError, AttributeError):  # nonsense in a column
         return False
     if sound:
