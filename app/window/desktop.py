@@ -1,10 +1,10 @@
 """Handing files to the desktop: its default viewer and its file manager."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QProcess, QUrl
+from PySide6.QtCore import QObject, QProcess, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 
 
@@ -17,19 +17,18 @@ def open_file(path: Path) -> bool:
     return QDesktopServices.openUrl(file_url(path))
 
 
-def reveal(paths: Sequence[Path], owner: QObject) -> None:
+def reveal(paths: Sequence[Path], owner: QObject, failed: Callable[[], object]) -> None:
     """Show files selected in the file manager or, where it cannot do that, their folders."""
-    one_per_folder = {path.parent: path for path in paths}
     if sys.platform == "darwin":
         QProcess.startDetached("open", ["-R", *map(str, paths)])
     elif sys.platform == "win32":
-        for path in one_per_folder.values():
+        for path in {path.parent: path for path in paths}.values():
             QProcess.startDetached("explorer", ["/select,", str(path)])
     else:
-        _ask_file_manager(paths, owner)
+        _ask_file_manager(paths, owner, failed)
 
 
-def _ask_file_manager(paths: Sequence[Path], owner: QObject) -> None:
+def _ask_file_manager(paths: Sequence[Path], owner: QObject, failed: Callable[[], object]) -> None:
     from PySide6.QtDBus import QDBusConnection, QDBusMessage, QDBusPendingCallWatcher
 
     service = "org.freedesktop.FileManager1"
@@ -41,11 +40,10 @@ def _ask_file_manager(paths: Sequence[Path], owner: QObject) -> None:
 
     def answered() -> None:
         watcher.deleteLater()
-        if watcher.isError():
-            for folder in {path.parent for path in paths}:
-                open_file(folder)
+        if watcher.isError() and not all(map(open_file, {path.parent for path in paths})):
+            failed()
 
-    if watcher.isFinished():
-        answered()
+    if watcher.isFinished():  # There is no bus, and there will be no signal.
+        QTimer.singleShot(0, watcher, answered)
     else:
         watcher.finished.connect(answered)

@@ -57,7 +57,8 @@ class Keeping:
             paths = [photo.path for photo in photos]
             if len(folders := {path.parent for path in paths}) > MOST_TO_OPEN:
                 return f"These lie in {len(folders):,} folders. Select fewer photos to show them."
-            desktop.reveal(paths, self._stage)
+            failed = partial(self._services.notify, f"No file manager could open {paths[0].parent}")
+            desktop.reveal(paths, self._stage, failed)
             return f"Showing {counted(len(photos))} in the file manager."
 
         self._with_originals("show", MOST_TO_HAND_OVER, show)

@@ -32,7 +32,9 @@ def start_application() -> QApplication:
     application = QApplication(["Morelike"])
     application.setApplicationName("Morelike")
     application.setDesktopFileName("morelike")
-    gc.freeze()  # Walking everything imported so far would make each full collection a stall.
+    # A full collection holds every thread. Make them rare, and spare them what is imported.
+    gc.set_threshold(10_000, 10, 50)
+    gc.freeze()
     return application
 
 

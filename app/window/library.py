@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ...core import Collection, CollectionInfo, MorelikeError
@@ -69,7 +69,12 @@ class Library(QObject):
         self.changed.emit()
 
     def choose(self) -> None:
-        dialogs.choose_folder(self._window, "Open a folder of photos", lambda f: self.open([f]))
+        start = Path(
+            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+        )
+        dialogs.choose_folder(
+            self._window, "Open a folder of photos", lambda f: self.open([f]), start
+        )
 
     def open(self, folders: Sequence[Path]) -> None:
         self._open(f"Opening {folders[0].name}…", lambda: Collection.open(*folders), demo=False)

@@ -36,6 +36,7 @@ class Navigation(QObject):
         session.collection_changed.connect(self._reset)
         session.changed.connect(self._follow_filter)
         session.round_changed.connect(self._follow_round)
+        session.restarted.connect(self._begin)
         session.results_changed.connect(self._follow_results)
 
     @property
@@ -89,6 +90,9 @@ class Navigation(QObject):
         self._scopes.clear()
         self._where, self._seed, self.outdated = self._session.where, 0, False
         self._clear()
+        self._begin()
+
+    def _begin(self) -> None:
         self.go(View.RESULTS if self._session.state.shown else View.EXPLORE)
 
     def _clear(self) -> None:

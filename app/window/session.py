@@ -79,6 +79,7 @@ class Session(QObject):
     collection_changed = Signal()
     changed = Signal()
     round_changed = Signal()  # Other marks are now in force.
+    restarted = Signal()  # It is another search altogether.
     results_changed = Signal()
 
     def __init__(self, tasks: Tasks, parent: QObject) -> None:
@@ -220,6 +221,7 @@ class Session(QObject):
         if collection and self.state.marks and self.state.marks != state.marks:
             self._tasks.run("save", lambda: collection.work.remember(search))
         self._commit(state)
+        self.restarted.emit()
         self.round_changed.emit()
 
     def _commit(self, state: State) -> None:

@@ -1,6 +1,7 @@
 """The middle of the window: the grid of the current view, and the viewer that opens from it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
@@ -133,9 +134,15 @@ class Stage(QFrame):
 
     def select_all(self) -> None:
         found, count = self._navigation.found, len(self.grid.pages)
-        if found is not None:
-            count = len(found.liked) + found.cutoff(self._session.search)
-        self.grid.select(Selection.span(0, count - 1) if count else Selection())
+        if found is None:
+            self.grid.select(Selection.span(0, count - 1) if count else Selection())
+            return
+
+        def select(selection: Selection) -> None:
+            if found is self.grid.pages.source:
+                self.grid.select(selection)
+
+        self._services.tasks.run("tiles", partial(found.selection, self._session.search), select)
 
     def zoom(self, factor: float) -> None:
         if self.viewing:

@@ -54,7 +54,10 @@ class TilePainter:
             target = _centred(source.size(), target)
         else:
             source = _centred(target.size(), source)
+            source.moveTop(0.6 * source.top())  # Heads are more often high in a photo than low.
         self._painter.drawPixmap(target, pixmap, source)
+        # Or a photo that is as pale, or as dark, as the background would have no edge.
+        self.outline(rect, "#14" + self._colours.text[1:], 1)
 
     def veil(self, rect: QRect) -> None:
         colour = QColor(self._colours.surface)

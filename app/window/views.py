@@ -9,7 +9,8 @@ import numpy as np
 from ...core import Collection, Filter, Hit, Photo, Results
 from ...core.work import Search
 from .grid import Sections
-from .pages import Shown, Source
+from .pages import Shown, Source, read_tiles
+from .selection import Selection
 from .wording import counted
 
 DEFAULT_CUTOFF = 20
@@ -64,6 +65,16 @@ class Found:
         return Sections(
             [len(self.liked), cutoff, len(self.results) - cutoff], titles.__getitem__, 2
         )
+
+    def selection(self, search: Search) -> Selection:
+        """The tiles above the cut-off, less those that have lost their place since the round."""
+        count = len(self.liked) + self.cutoff(search)
+        selection = Selection.span(0, count - 1) if count else Selection()
+        kept = set(self.photos(search))
+        for rank, tile in enumerate(read_tiles(self, range(count))):
+            if tile.example not in kept:
+                selection = selection.toggled(rank)
+        return selection
 
     def photos(self, search: Search) -> list[Photo]:
         """What is found, with the marks made since the round counted too."""

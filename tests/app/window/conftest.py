@@ -4,6 +4,7 @@ from datetime import datetime
 import pytest
 from driver import TINTS, Driver
 from pictures import photo
+from PySide6.QtCore import QSettings
 
 from morelike.core import Collection
 from morelike.features.networks import models
@@ -14,6 +15,8 @@ def user(qapp, tmp_path, monkeypatch):
     """Someone on a machine with no models and no network. `user.launch()` opens the window."""
     monkeypatch.setattr(models, "model_folder", lambda name: tmp_path / "models" / name)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    # Qt's file dialog keeps a history.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path))
     driver = Driver()
     yield driver
     driver.quit()

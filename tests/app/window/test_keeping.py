@@ -65,6 +65,10 @@ def test_found_follows_its_cut_off_and_later_marks(browsing, tmp_path):
     ]
     assert listed == [shown[rank].relative for rank in (0, 9, 10, 1, 3, 4)]
     assert user.toast == "Listed 6 photos in found.json."
+    user.press("Ctrl+A", "Ctrl+C")
+    assert copied() == [shown[rank].path for rank in (0, 1, 3, 4)]
+    user.press("M")
+    assert user.view == "Results"
 
 
 def test_originals_that_are_not_there_are_named(browsing, tmp_path):
