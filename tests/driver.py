@@ -28,6 +28,7 @@ class Driver:
         self.window = None
 
     def launch(self, *folders, demo=False, settle=True):
+        self._threads = set(threading.enumerate())
         self.window = open_window([Path(folder) for folder in folders], demo)
         self.window.resize(1280, 720)
         self.activate(self.window)
@@ -44,7 +45,9 @@ class Driver:
         window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert not traces, traces[0]
-        assert not [t.name for t in threading.enumerate() if t.name.startswith("morelike-")]
+        left = {thread.name for thread in set(threading.enumerate()) - self._threads}
+        # The ranker's threads belong to the process, not to a window.
+        assert not [name for name in left if not name.startswith("morelike-scan")]
 
     def restart(self):
         self.quit()

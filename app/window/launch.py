@@ -32,10 +32,23 @@ def start_application() -> QApplication:
     application = QApplication(["Morelike"])
     application.setApplicationName("Morelike")
     application.setDesktopFileName("morelike")
-    # A full collection holds every thread. Make them rare, and spare them what is imported.
-    gc.set_threshold(10_000, 10, 50)
-    gc.freeze()
+    _keep_collector_off_imports()
     return application
+
+
+def _keep_collector_off_imports() -> None:
+    """A full pass of the collector holds every thread while it walks what libraries define."""
+    modules = 0
+
+    def freeze_if_imported(phase: str, info: object) -> None:
+        nonlocal modules
+        if phase == "stop" and len(sys.modules) > modules:
+            modules = len(sys.modules)
+            gc.freeze()
+
+    gc.set_threshold(10_000)
+    gc.callbacks.append(freeze_if_imported)
+    freeze_if_imported("stop", None)
 
 
 def run(folders: list[Path], demo: bool = False) -> int:

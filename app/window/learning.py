@@ -142,8 +142,11 @@ class Learning(QObject):
             self._fetching.discard(name)
             if ready and collection is self._session.collection:
                 self._ready.add(name)
-                self._indexer.adopt([*self._features, name])
-            self._check()
+                self._features = tuple(dict.fromkeys((*self._features, name)))
+                self._indexer.adopt(self._features)
+                self.changed.emit()
+            else:
+                self._check()
 
         def fail(error: BaseException) -> None:
             finish(False)

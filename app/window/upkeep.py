@@ -86,7 +86,9 @@ class Upkeep:
             table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
             table.setMinimumHeight(280)
-            advice = label("Each is tried again when it changes, or can be read again.", "muted")
+            advice = label(
+                "A file is tried again when it changes, or when its drive can be read.", "muted"
+            )
             title = f"{counted(len(rows), 'file')} skipped"
             dialogs.Sheet(self._window, title, table, advice, width=860).open()
 
