@@ -37,6 +37,8 @@ def names(text: str) -> list[str]:
 def absolute(folder: str | Path) -> Path:
     from ...core.library.home import resolved
 
+    if folder == "":  # an unset shell variable must not stand for the current folder
+        raise MorelikeError("The folder's name is empty")
     return resolved(folder)
 
 

@@ -68,9 +68,9 @@ def run(args: argparse.Namespace) -> int:
     from ...core import Collection
     from ...core.demo import demo_folder
 
-    first = args.folders[0]
-    is_demo = absolute(first) == demo_folder()
-    with open_existing(first) if is_demo else Collection.open(*args.folders) as collection:
+    first, *others = map(absolute, args.folders)
+    is_demo = first == demo_folder()
+    with open_existing(first) if is_demo else Collection.open(first, *others) as collection:
         features = args.features
         if given := _take_weights(args):
             features = list(dict.fromkeys([*(features or collection.features), *given]))

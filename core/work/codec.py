@@ -67,8 +67,9 @@ class Codec:
 
     def drop_unused(self) -> None:
         with self._file.transaction() as connection:
+            before = connection.total_changes
             connection.execute(_DROP_UNUSED)
-            self._file.epoch += 1
+            self._file.epoch += connection.total_changes != before
 
     def _id(self, connection: sqlite3.Connection, example: Photo | Picture) -> int:
         is_photo = isinstance(example, Photo)

@@ -131,6 +131,7 @@ def test_errors_take_one_line(morelike, root, options, code, cause):
 def test_reading_makes_no_collection(morelike, command, tmp_path, home):
     assert "does not exist" in morelike(command, tmp_path / "Pictuers", code=1)[1]
     assert "morelike index" in morelike(command, tmp_path, code=1)[1]
+    assert "empty" in morelike(command, "", code=1)[1]
     assert not home.exists()
 
 
