@@ -31,6 +31,8 @@ class Columns:
     """Features in ascending order. A value is `(byte - low) / span`.
 
     `mean` and `spread` (the standard deviation) are the collection's, on the scale of values.
+    `(value - mean) * gain` is a feature's balanced value. `trends` has a row for each feature: its
+    loadings on the directions in which its family's balanced values vary most.
     """
 
     numbers: np.ndarray
@@ -38,13 +40,21 @@ class Columns:
     span: np.ndarray
     mean: np.ndarray
     spread: np.ndarray
+    gain: np.ndarray
+    trends: np.ndarray
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def take(self, places: np.ndarray) -> "Columns":
-        arrays = (self.numbers, self.low, self.span, self.mean, self.spread)
+        arrays = (self.numbers, self.low, self.span, self.mean, self.spread, self.gain, self.trends)
         return Columns(*(array[places] for array in arrays))
+
+    def balanced(self) -> "Columns":
+        """The same features, read straight as balanced values."""
+        low, span = self.low + self.mean * self.span, self.span / self.gain
+        mean, gain = np.zeros_like(self.mean), np.ones_like(self.gain)
+        return Columns(self.numbers, low, span, mean, self.spread * self.gain, gain, self.trends)
 
     @cached_property
     def names(self) -> list[str]:

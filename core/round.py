@@ -49,14 +49,15 @@ class Ranking(Order):
         allowed: np.ndarray,
         explanation: Explanation,
     ) -> None:
-        super().__init__(snapshot, examples.columns, scoring, allowed)
+        self._columns = scoring.columns or examples.columns
+        super().__init__(snapshot, self._columns, scoring, allowed)
         self.explanation = explanation
         self._snapshot, self._examples, self._distances = snapshot, examples, scoring.distances
 
     def nearest(self, row: int) -> list[tuple[int, float]]:
         """Each example's place among the liked, then the unliked, and its distance from a row."""
         examples = self._examples
-        values = examples.columns.stored_values(matrices_of(self._snapshot), np.array([row]))
+        values = self._columns.stored_values(matrices_of(self._snapshot), np.array([row]))
         if self._distances:
             distances = self._distances(values)
         else:

@@ -9,7 +9,16 @@ import numpy as np
 
 from ..features.errors import MorelikeError
 from ..features.sets import SETS
-from .columns import FAMILY_SPANS, FEATURE_COUNT, SET_OF_FAMILY, SET_SPANS, Codes, Columns
+from .balance import TRENDS, balancing_gains, main_trends
+from .columns import (
+    FAMILY_SPANS,
+    FEATURE_COUNT,
+    PART_OF_FEATURE,
+    SET_OF_FAMILY,
+    SET_SPANS,
+    Codes,
+    Columns,
+)
 from .library.snapshot import Snapshot
 
 SAMPLE_SIZE = 4096
@@ -61,25 +70,31 @@ def statistics(snapshot: Snapshot) -> Statistics:
 
 
 def _measure(snapshot: Snapshot) -> Statistics:
-    low, high, mean, spread = np.zeros((4, FEATURE_COUNT), np.float32)
+    low, high, mean, spread, gain = np.zeros((5, FEATURE_COUNT), np.float32)
+    trends = np.zeros((FEATURE_COUNT, TRENDS), np.float32)
     samples = {}
     needed = max(1, min(FEWEST_PHOTOS, int(np.count_nonzero(snapshot.live))))
-    for name, span in SET_SPANS.items():
-        if name not in snapshot.matrices:
+    for name, view in snapshot.matrices.items():
+        rows, span = _sample(snapshot, len(view.rows)), SET_SPANS[name]
+        if len(rows) < (1 if name == "look" else needed):
             continue
-        matrix = snapshot.matrices[name].rows
-        rows = _sample(snapshot, len(matrix))
-        if len(rows) >= (1 if name == "look" else needed):
-            samples[name] = rows
-            codes = np.asarray(matrix)[rows]
-            low[span], high[span] = codes.min(axis=0), codes.max(axis=0)
-            exact_mean = codes.sum(axis=0, dtype=np.uint32) / len(rows)
-            squares = np.square(codes, dtype=np.uint16).sum(axis=0, dtype=np.uint32) / len(rows)
-            mean[span], spread[span] = exact_mean, np.sqrt(np.maximum(squares - exact_mean**2, 0))
-    varying = np.flatnonzero(high > low)
-    low, span = low[varying], (high - low)[varying]
-    columns = Columns(varying, low, span, (mean[varying] - low) / span, spread[varying] / span)
-    return Statistics(samples, columns)
+        samples[name] = rows
+        codes = np.asarray(view.rows)[rows]
+        low[span], high[span] = codes.min(axis=0), codes.max(axis=0)
+        mean[span] = codes.sum(axis=0, dtype=np.uint32) / len(rows)
+        for family in SETS[name].families:
+            run = FAMILY_SPANS[family.name]
+            centred = codes[:, family.start : family.stop] - mean[run]
+            spread[run] = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(rows))
+            gain[run] = balancing_gains(spread[run], PART_OF_FEATURE[run])
+            centred *= gain[run]
+            trends[run] = main_trends(centred)
+    numbers = np.flatnonzero(high > low)
+    span = np.maximum(high - low, 1)
+    every = Columns(
+        np.arange(FEATURE_COUNT), low, span, (mean - low) / span, spread / span, gain * span, trends
+    )
+    return Statistics(samples, every.take(numbers))
 
 
 def _sample(snapshot: Snapshot, covered: int) -> np.ndarray:

@@ -19,7 +19,7 @@ def rocchio(examples: Examples) -> Scoring:
 
 
 def svm(examples: Examples) -> Scoring:
-    """A balanced linear SVM with C = 1. It needs both kinds of mark, and is `rocchio` until then."""
+    """A balanced linear SVM with C = 1. Until there are both kinds of mark, it is `rocchio`."""
     if not (len(examples.liked) and len(examples.unliked)):
         return rocchio(examples)
     from sklearn.svm import SVC

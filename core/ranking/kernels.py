@@ -61,3 +61,45 @@ def best_ratio(photos: np.ndarray, examples: np.ndarray) -> np.ndarray:
                 total += min(photos[p, f], examples[e, f]) / larger if larger else np.float32(1)
             best[p] = max(best[p], total / photos.shape[1])
     return best
+
+
+@kernel
+def nearest_neighbours(cosines: np.ndarray, count: int) -> np.ndarray:
+    """For each photo, the `count` others with the highest cosines, nearest first."""
+    neighbours = np.zeros((len(cosines), count), np.int32)
+    best = np.empty(count, np.float32)
+    for photo in range(len(cosines)):
+        found = neighbours[photo]
+        best[:] = -1e30
+        for other in range(len(cosines)):
+            cosine = cosines[photo, other]
+            if cosine > best[-1] and other != photo:
+                place = count - 1
+                while place and best[place - 1] < cosine:
+                    best[place], found[place] = best[place - 1], found[place - 1]
+                    place -= 1
+                best[place], found[place] = cosine, other
+    return neighbours
+
+
+@kernel
+def diffuse(
+    scores: np.ndarray, neighbours: np.ndarray, links: np.ndarray, trust: float, steps: int
+) -> np.ndarray:
+    """Repeat `f = trust * (mean of f over the links, both ways) + (1 - trust) * scores`."""
+    degree = np.full(len(scores), 1e-30)
+    for photo in range(len(scores)):
+        for n in range(neighbours.shape[1]):
+            degree[photo] += links[photo, n]
+            degree[neighbours[photo, n]] += links[photo, n]
+    spread = scores.copy()
+    for _ in range(steps):
+        sums = np.zeros(len(scores))
+        for photo in range(len(scores)):
+            for n in range(neighbours.shape[1]):
+                other = neighbours[photo, n]
+                sums[photo] += links[photo, n] * spread[other]
+                sums[other] += links[photo, n] * spread[photo]
+        for photo in range(len(scores)):
+            spread[photo] = trust * sums[photo] / degree[photo] + (1 - trust) * scores[photo]
+    return spread

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..columns import Columns
 from ..selection.examples import Examples
 
 Score = Callable[[np.ndarray], np.ndarray]
@@ -17,7 +18,8 @@ class Scoring:
     `score` maps values (photos, features) to a score each, higher for better. `probes` gives rows
     of weights, such that a good photo has a high dot product with one of them: in a large
     collection, only the best `shortlist` photos by that measure are scored. `rescore` may revise
-    the scores of the best few, given their values, best first.
+    the scores of the best few, given their values, best first. With `columns`, all of these work
+    on values read through those.
     """
 
     score: Score
@@ -26,6 +28,7 @@ class Scoring:
     rescore: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     distances: Callable[[np.ndarray], np.ndarray] | None = None  # (photos, liked + unliked)
     family_weights: dict[str, float] | None = None
+    columns: Columns | None = None
 
 
 Ranker = Callable[[Examples], Score | Scoring]
