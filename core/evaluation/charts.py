@@ -87,7 +87,8 @@ class Spread:
 
     def draw(self, axes: "Axes", ink: Ink) -> None:
         counts, edges = np.histogram(np.clip(self.collection, 0, 1), bins=30, range=(0, 1))
-        axes.stairs(counts / max(1, counts.max()), edges, fill=True, color=ink.text, alpha=0.3)
+        heights = np.sqrt(counts / max(1, counts.max()))  # so that a thin tail still shows
+        axes.stairs(heights, edges, fill=True, color=ink.text, alpha=0.3)
         for values, height, marker, colour in (
             (self.liked, -0.2, "+", ink.like),
             (self.unliked, -0.5, "x", ink.unlike),

@@ -74,10 +74,10 @@ def _table_3_notes(outcomes: Outcomes, user: User, find: int) -> list[str]:
         for selector in sorted(outcomes, key=mean_rounds)
     )
     return [
-        f"A round is a page of {user.page}, so it takes at least {math.ceil(find / user.page)}, and a "
-        f"search fails after {PATIENCE}. The paper had a "
-        "person, three queries, 10,000 other photos, other features and a page size that it does "
-        "not give, so compare the order of the selectors and not the counts.",
+        f"A round is a page of {user.page}, so a search takes at least "
+        f"{math.ceil(find / user.page)}, and it fails after {PATIENCE}. The paper had a person, "
+        "three queries, 10,000 other photos, other features and a page size that it does not "
+        "give, so compare the order of the selectors and not the counts.",
         "It has `membership` ahead of `delta-mean`, and `kl-symmetric` best from 20/20. Our mean "
         f"rounds over all starts, with a failure as {PATIENCE}: {order}.",
         "It has `inverse-sigma` always failing, since it ignores the unlikes. Ours failed in "

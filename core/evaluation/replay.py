@@ -126,7 +126,7 @@ def _written(collection: Collection, search: Search) -> dict[str, Any]:
         return _Entry(each.relative, each.fingerprint)._asdict()
 
     settings = search.settings()
-    if search.where and (folder := search.where.folder):
+    if search.where and (folder := search.where.folder) and folder.is_absolute():
         inside = any(folder.is_relative_to(root) for root in collection.roots)
         settings["where"]["folder"] = relative_name(collection, folder) if inside else None
     return settings | {

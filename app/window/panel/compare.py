@@ -12,7 +12,7 @@ from .view import NO_SEARCH, Choice, View, halves
 
 COMPARED = 20
 # The results, or why the method has none; and how many of the first the two sides share.
-Comparison = tuple[list[Results | str], int]
+Comparison = tuple[list[Results | str], int | None]
 
 
 class Side:
@@ -78,7 +78,7 @@ class CompareTab(View[Comparison]):
         def compare() -> Comparison:
             both = list(map(run, methods))
             first = [{hit.photo for hit in r[:COMPARED]} for r in both if not isinstance(r, str)]
-            return both, len(first[0] & first[1]) if len(first) == 2 else 0
+            return both, len(first[0] & first[1]) if len(first) == 2 else None
 
         return compare
 
@@ -86,4 +86,5 @@ class CompareTab(View[Comparison]):
         both, shared = outcome
         for side, results in zip(self.sides, both, strict=True):
             side.show(results)
+        self.overlap.setVisible(shared is not None)
         self.overlap.setText(f"They share {shared} of their first {COMPARED} photos.")

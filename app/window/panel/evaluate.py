@@ -58,12 +58,11 @@ class ScoresView(View[Judged]):
         if (collection := host.collection) is None:
             return "Open a collection first."
         rounds = host.rounds if host.results is not None else ()
+        latest = rounds[-1] if rounds else host.search
 
         def judge() -> Judged:
             labels = load(collection)
-            found = labels.get(chosen or "") or (
-                likely_label(labels, rounds[0]) if rounds else None
-            )
+            found = labels.get(chosen or "") or likely_label(labels, latest)
             scores = self._scorer.score(collection, rounds, found) if found and rounds else None
             return Judged(list(islice(labels, MENU_LABELS)), found, scores)
 

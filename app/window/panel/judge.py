@@ -1,6 +1,7 @@
 """Without labels the person is the judge: studies, their queries, and what the judgements say."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from ....core.methods import METHODS
 from ....core.work.studies import MAX_DEPTH, Case, Studies, Study
 from ..dialogs import Sheet, ask_text, choose_folder, confirm
 from ..host import PanelHost
-from ..widgets import STRETCH, button, column, label, menu_button, row
+from ..widgets import STRETCH, button, column, label, menu_button, named, row
 from ..wording import counted, readable
 from .judging import Judging
 from .view import Choice, Rows, View
@@ -127,16 +128,18 @@ class JudgeTab(View[Overview]):
 
         def edit(change: Callable[[Studies, Study], object]) -> None:
             if collection and study:
-                self.host.save(lambda: change(Studies(collection), study), lambda _: self.refresh())
+                self.host.save(
+                    partial(change, Studies(collection), study), lambda _: self.refresh()
+                )
 
         return edit
 
     def _new_study(self) -> None:
         if (collection := self.host.collection) is None:
             return
-        name = QLineEdit(f"Study {self.study_menu.count() + 1}", accessibleName="Name")
+        name = named(QLineEdit(f"Study {self.study_menu.count() + 1}"), "Name")
         name.selectAll()
-        depth = QSpinBox(minimum=1, maximum=MAX_DEPTH, accessibleName="Results pooled")
+        depth = named(QSpinBox(minimum=1, maximum=MAX_DEPTH), "Results pooled")
         depth.setValue(20)
         setups = [*map(Setup, METHODS), Setup.of(self.host.search)]
         boxes = {setup: QCheckBox(str(setup)) for setup in dict.fromkeys(setups)}

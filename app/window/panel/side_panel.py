@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabWidget, QWidget
 from ....core.evaluation.replay import Replay, export_search, replay_search
 from ..dialogs import choose_files, choose_new_file, tell
 from ..host import PanelHost
-from ..widgets import STRETCH, button, column, frame, label, menu_button, row
+from ..widgets import STRETCH, button, column, frame, label, menu_button, named, row
 from ..wording import counted, listed
 from .compare import CompareTab
 from .evaluate import EvaluateTab
@@ -28,7 +28,7 @@ class SidePanel(QWidget):
         self.method_menu = MethodMenu(host, self.labels)
         self.why, self.compare = WhyTab(host), CompareTab(host)
         self.evaluate, self.judge = EvaluateTab(host, self.labels), JudgeTab(host)
-        self.tabs = QTabWidget(documentMode=True, accessibleName="Side panel")
+        self.tabs = named(QTabWidget(documentMode=True), "Side panel")
         self.tabs.tabBar().setDrawBase(False)
         pages = {"Why": self.why, "Compare": self.compare, "Evaluate": self.evaluate}
         for name, page in (pages | {"Judge": self.judge}).items():
