@@ -91,7 +91,7 @@ class Work:
 
     def save(self, name: str, search: Search) -> None:
         """Save under a name, in place of any search that has it."""
-        name = _checked(name)
+        name = checked_name(name)
         with self.transaction() as connection:
             row = name, self.encode(search)
             connection.execute("INSERT OR REPLACE INTO saved VALUES (?, ?)", row)
@@ -101,7 +101,7 @@ class Work:
         return dict(self._load("SELECT name, search FROM saved ORDER BY name COLLATE NOCASE"))
 
     def rename(self, name: str, new_name: str) -> None:
-        new_name = _checked(new_name)
+        new_name = checked_name(new_name)
         with self.transaction() as connection:
             try:
                 query = "UPDATE saved SET name = ? WHERE name = ?"
@@ -146,9 +146,9 @@ class Work:
             return [(key, self._codec.decode(text, resolved)) for key, text in rows]
 
 
-def _checked(name: str) -> str:
+def checked_name(name: str) -> str:
     # A name made from a file's may hold bytes that are not UTF-8, which SQLite would refuse.
     name = name.encode(errors="replace").decode().strip()
     if not name:
-        raise MorelikeError("A saved search needs a name")
+        raise MorelikeError("This needs a name")
     return name

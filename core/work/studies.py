@@ -12,7 +12,7 @@ from ...features.errors import MorelikeError
 from ..evaluation.setups import Setup
 from ..photos import Photo, PhotoRef
 from .search import Search
-from .store import _checked as checked_name
+from .store import checked_name
 
 if TYPE_CHECKING:
     from ..collection import Collection
