@@ -55,11 +55,11 @@ SETS = {
         FeatureSet("look", 1, PARTS, "look.extract:look_codes"),
         FeatureSet(
             "subject",
-            1,
+            2,
             (_learned("object", 384), _learned("scene", 384)),
             "networks.subject:subject_codes",
         ),
-        FeatureSet("words", 1, (_learned("words", 768),), "networks.words:image_codes"),
+        FeatureSet("words", 2, (_learned("words", 768),), "networks.words:image_codes"),
     )
 }
 DEFAULT_SETS = ("look", "subject")

@@ -17,7 +17,7 @@ IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 
 
 def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
-    """Patches and their places in; the class token and the mean patch token out."""
+    """Patches in; the class token and the patch tokens out."""
 
     def layer(name: str) -> Affine:
         return Affine.named(weights, name)
@@ -36,15 +36,13 @@ def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
 
     graph = Graph(heads=6, gelu="none", quantised=quantised)
     positions = weights["embeddings.position_embeddings"]
-    table = np.concatenate([_resample(positions[0, 1:], *grid) for grid in subject.GRIDS])
     projection = layer("embeddings.patch_embeddings.projection")
     tokens = _embed_patches(graph, projection, IMAGENET_MEAN, IMAGENET_SPREAD)
-    places = graph.input("places", np.int64, ["patches"])
-    tokens = graph.node("Add", tokens, graph.node("Gather", table, places))
+    tokens = graph.node("Add", tokens, _resample(positions[0, 1:], subject.GRID))
     tokens = graph.node(
         "Concat", weights["embeddings.cls_token"] + positions[:, :1], tokens, axis=1
     )
-    tokens = graph.encoder(tokens, [block(f"encoder.layer.{n}") for n in range(LAYERS)])[-1]
+    tokens = graph.encoder(tokens, [block(f"encoder.layer.{n}") for n in range(LAYERS)])
     return graph.serialise(graph.norm(tokens, layer("layernorm")))
 
 
@@ -56,7 +54,7 @@ def siglip_image_graph(weights: Weights, *, quantised: bool = True) -> bytes:
     half = np.full(3, 0.5, np.float32)
     tokens = _embed_patches(graph, layer("embeddings.patch_embedding"), half, half)
     tokens = graph.node("Add", tokens, weights["vision_model.embeddings.position_embedding.weight"])
-    tokens = graph.encoder(tokens, _siglip_blocks(weights, "vision_model"), spiky=True)[-1]
+    tokens = graph.encoder(tokens, _siglip_blocks(weights, "vision_model"), spiky=True)
     tokens = graph.norm(tokens, layer("post_layernorm"))
 
     packed = (weights[f"vision_model.head.attention.in_proj_{kind}"] for kind in Affine._fields)
@@ -75,7 +73,7 @@ def siglip_text_graph(weights: Weights) -> bytes:
     pieces = graph.input("pieces", np.int64, [1, words.TEXT_LENGTH])
     tokens = graph.node("Gather", weights["text_model.embeddings.token_embedding.weight"], pieces)
     tokens = graph.node("Add", tokens, weights["text_model.embeddings.position_embedding.weight"])
-    tokens = graph.encoder(tokens, _siglip_blocks(weights, "text_model"))[-1]
+    tokens = graph.encoder(tokens, _siglip_blocks(weights, "text_model"))
     last = graph.node("Gather", tokens, np.array([-1]), axis=1)
     last = graph.norm(last, Affine.named(weights, "text_model.final_layer_norm"))
     return graph.serialise(graph.dense(last, Affine.named(weights, "text_model.head")))
@@ -99,13 +97,10 @@ def _embed_patches(graph: Graph, projection: Affine, mean: np.ndarray, spread: n
     return graph.dense(pixels, Affine(weight, bias))
 
 
-def _resample(positions: np.ndarray, rows: int, columns: int) -> np.ndarray:
-    """Fit a square grid of position vectors to another grid, as DINOv2 does: bicubically."""
-    side = round(len(positions) ** 0.5)
-    grid = positions.reshape(side, side, -1)
-    down, across = _bicubic(side, rows), _bicubic(side, columns)
-    resampled = np.einsum("ry,cx,yxw->rcw", down, across, grid, optimize=True)
-    return resampled.reshape(rows * columns, -1)
+def _resample(positions: np.ndarray, side: int) -> np.ndarray:
+    """Fit a square grid of position vectors to another side, as DINOv2 does: bicubically."""
+    weights = _bicubic(round(len(positions) ** 0.5), side)
+    return np.kron(weights, weights) @ positions
 
 
 def _bicubic(source: int, target: int) -> np.ndarray:

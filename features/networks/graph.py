@@ -12,8 +12,6 @@ RUNTIME_DOMAIN = "com.microsoft"
 FUSED_OPERATORS = {"DynamicQuantizeMatMul", "MultiHeadAttention"}
 NORM_EPSILON = 1e-6
 GELU_DEPTH = 0.17  # GELU never falls further below zero
-# Without VNNI, x86 adds pairs of byte products in 16 bits. 2 * 255 * 63 fits; 127 would saturate.
-WEIGHT_STEPS = 63
 
 
 class Affine(NamedTuple):
@@ -40,6 +38,18 @@ class Block:
     mlp_norm: Affine
     mlp_in: Affine
     mlp_out: Affine
+
+
+def whole_weights(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Round weights (outputs, inputs) to int8 (inputs, outputs), with a scale for each output.
+
+    Without VNNI, x86 adds each pair of neighbouring byte products in 16 bits, and saturates.
+    So a pair's sum is kept within 128, which 255 times still fits.
+    """
+    pairs = weight[:, ::2] + weight[:, 1::2]
+    largest = np.maximum(np.abs(weight).max(axis=1), np.abs(pairs).max(axis=1))
+    scale = np.maximum(largest, 1e-12) / 127
+    return np.rint(weight.T / scale).astype(np.int8), scale
 
 
 class Graph:
@@ -79,8 +89,7 @@ class Graph:
         """
         if not self._quantised:
             return self.dense(tokens, layer)
-        scale = np.maximum(np.abs(layer.weight).max(axis=1), 1e-12) / WEIGHT_STEPS
-        steps = np.rint(layer.weight.T / scale).astype(np.int8)
+        steps, scale = whole_weights(layer.weight)
         weights = (steps, scale, np.zeros(len(scale), np.int8))
         if not scale_tokens:
             return self.node("DynamicQuantizeMatMul", tokens, *weights, layer.bias)
@@ -95,25 +104,35 @@ class Graph:
     def gelu(self, tokens: str) -> str:
         return self.node("Gelu", tokens, approximate=self._gelu)
 
-    def encoder(self, tokens: str, blocks: Sequence[Block], *, spiky: bool = False) -> list[str]:
-        """Return the tokens after each block. A `spiky` network has outliers inside its MLPs."""
-        outputs = []
+    def encoder(self, tokens: str, blocks: Sequence[Block], *, spiky: bool = False) -> str:
+        """A `spiky` network has outliers inside its MLPs."""
         for block in blocks:
-            normed = self.norm(tokens, block.attention_norm)
-            parts = (block.query, block.key, block.value)
-            attended = self.attention(*(self.fast_dense(normed, part) for part in parts))
-            tokens = self.node("Add", tokens, self.fast_dense(attended, block.attention_out))
-            hidden = self.gelu(self.fast_dense(self.norm(tokens, block.mlp_norm), block.mlp_in))
+            parts = self._after_norm(
+                tokens, block.attention_norm, block.query, block.key, block.value
+            )
+            attended = self.fast_dense(self.attention(*parts), block.attention_out)
+            tokens = self.node("Add", tokens, attended)
+            hidden = self.gelu(*self._after_norm(tokens, block.mlp_norm, block.mlp_in))
             change = self.fast_dense(hidden, block.mlp_out, scale_tokens=spiky)
             tokens = self.node("Add", tokens, change)
-            outputs.append(tokens)
-        return outputs
+        return tokens
 
     def serialise(self, output: str) -> bytes:
         result = [helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, "encoder", self._inputs, result, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+
+    def _after_norm(self, tokens: str, norm: Affine, *layers: Affine) -> list[str]:
+        """Dense layers on normed tokens. Sharing each input's size out evenly between the norm's
+        gain and the weights changes no result, and both then lose less by rounding."""
+        reach = np.sqrt(np.mean(np.concatenate([layer.weight for layer in layers]) ** 2, axis=0))
+        moved = np.sqrt((np.abs(norm.weight) + 1e-3) / reach)
+        normed = self.norm(tokens, Affine(norm.weight / moved, np.zeros_like(norm.bias)))
+        return [
+            self.fast_dense(normed, Affine(weight * moved, bias + weight @ norm.bias))
+            for weight, bias in layers
+        ]
 
     def _constant(self, values: np.ndarray) -> str:
         name = f"constant{len(self._constants)}"

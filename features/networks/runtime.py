@@ -50,11 +50,13 @@ def _session(path: Path) -> Any:
         raise ModelUnavailable(f"{path} was damaged; the next update builds it again.") from error
 
 
-def patches(image: Image.Image, rows: int, columns: int, side: int) -> np.ndarray:
-    """Stretch a picture over a grid, and cut it: (1, rows * columns, side * side * 3)."""
-    pixels = np.asarray(image.resize((columns * side, rows * side), Image.Resampling.BICUBIC))
-    cut = pixels.reshape(rows, side, columns, side, 3).transpose(0, 2, 1, 3, 4)
-    return cut.reshape(1, rows * columns, -1).astype(np.float32)
+def patches(
+    image: Image.Image, grid: int, side: int, box: tuple[float, float, float, float] | None = None
+) -> np.ndarray:
+    """Stretch a picture over a square grid, and cut it: (1, grid * grid, side * side * 3)."""
+    pixels = np.asarray(image.resize((grid * side, grid * side), Image.Resampling.BICUBIC, box))
+    cut = pixels.reshape(grid, side, grid, side, 3).transpose(0, 2, 1, 3, 4)
+    return cut.reshape(1, grid * grid, -1).astype(np.float32)
 
 
 def direction_codes(vector: np.ndarray) -> np.ndarray:

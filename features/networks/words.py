@@ -19,7 +19,7 @@ END_PIECE = 1  # also pads
 
 
 def image_vector(image: Image.Image, network: Any) -> np.ndarray:
-    return network.run(None, {"pixels": patches(image, GRID, GRID, PATCH)})[0].ravel()
+    return network.run(None, {"pixels": patches(image, GRID, PATCH)})[0].ravel()
 
 
 def image_codes(image: Image.Image) -> np.ndarray:
