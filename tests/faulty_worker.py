@@ -33,7 +33,7 @@ def misbehave(path, reserve):
         with path.open("ab") as file:
             file.write(b"more")
     if path.stem.startswith("huge"):
-        reserve(pool.DECODING_BUDGET * 2 // 3)
+        reserve(pool.MEMORY * 2 // 3)
         note("begin")
         time.sleep(0.15)
         note("end")

@@ -1,12 +1,14 @@
 """One set's codes on disk: a file of rows, and a derived feature-major copy in whole blocks.
 
-Readers map both files, so neither ever shrinks: to drop rows, they are rewritten under a new name.
+Readers map both files, so to drop committed rows they are rewritten under a new name.
 """
 
 import json
+import os
 import secrets
 import sqlite3
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -124,6 +126,14 @@ class Matrix:
                 if copy != np.ascontiguousarray(rows.T).data.cast("B"):
                     self._mirror(block, rows)
         return self.count
+
+    def drop_uncommitted(self) -> None:
+        """Cut off what a killed run left behind the last row, where no reader's map reaches."""
+        in_blocks = self.count - self.count % BLOCK_ROWS
+        for path, rows in zip(self.paths, (self.count, in_blocks), strict=True):
+            if size_of(path) > rows * self.size:
+                with suppress(OSError):  # Windows refuses while it is mapped
+                    os.truncate(path, rows * self.size)
 
     def zero(self, rows: NDArray[np.int64]) -> None:
         trusted = self.stamp == self.current_stamp()

@@ -18,7 +18,8 @@ from ...features.errors import MorelikeError
 
 COMMAND = [sys.executable, "-P", "-m", f"{__package__}.worker"]
 MAX_WORKERS = 12
-DECODING_BUDGET = 800 << 20  # bytes, across workers. A photo that needs more is decoded alone.
+MEMORY = 1750 * 10**6  # for all workers and their pixels. A photo that needs more is decoded alone.
+_WORKER_MEMORY = 110 * 10**6  # a worker's own, before any pixels
 HANG_SECONDS = 30.0  # and one more for each 5 MB that the decoding reserved
 _LOADING_SECONDS = 600.0
 _QUEUED = 5  # requests sent ahead, so that a worker never waits for the parent
@@ -167,7 +168,7 @@ class Pool:
         while self._asking:
             worker, needed = self._asking[0]
             in_use = sum(each.reserved for each in self._workers)
-            if in_use and in_use + needed > DECODING_BUDGET:
+            if in_use and in_use + needed > MEMORY - self.size * _WORKER_MEMORY:
                 return
             self._asking.popleft()
             worker.reserved = needed

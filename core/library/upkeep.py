@@ -23,6 +23,7 @@ def repair_matrices(writer: Writer, verify: bool = False) -> None:
             continue
         intact = matrix.verify(_erased_rows(writer))
         if intact == matrix.count:
+            matrix.drop_uncommitted()
             matrix.stamp = matrix.current_stamp()
         else:
             log.warning("The '%s' features were damaged, and need computing again.", name)
@@ -80,7 +81,7 @@ def erase_folders(writer: Writer, folders: list[int], only_missing: bool = False
             db.execute("DELETE FROM folders WHERE id = ?", (folder,))
         else:
             db.execute("DELETE FROM files WHERE folder = ? AND gone IS NOT NULL", (folder,))
-    repair_matrices(writer)  # zeroing rows would give damaged neighbours a valid checksum
+    repair(writer)  # first, or zeroing rows would give damaged neighbours a valid checksum
     erase_unused(writer)
 
 
@@ -130,7 +131,7 @@ def _compact(writer: Writer) -> None:
         return
     kept = np.fromiter((row for (row,) in db.execute("SELECT row FROM contents ORDER BY 1")), int)
     for name, matrix in writer.matrices.items():
-        writer.matrices[name] = matrix if matrix.is_outdated else matrix.copy_of(kept)
+        writer.matrices[name] = matrix.copy_of(kept)
     for table in ("contents", "files"):
         moves = ((new, int(old)) for new, old in enumerate(kept) if new != old)
         db.executemany(f"UPDATE {table} SET row = ? WHERE row = ?", moves)

@@ -2,6 +2,8 @@ import json
 import os
 import shutil
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import count
@@ -185,6 +187,33 @@ def test_erasing_zeroes_rows_and_then_gives_the_space_back(large):
     assert large.snapshot().live.all()
     assert large.status().disk_bytes < size / 5
     assert contents(large) == kept
+
+
+def test_readers_see_whole_states_while_rows_come_and_go(empty, root, monkeypatch):
+    monkeypatch.setattr(thumbnails, "SEGMENT_BYTES", 20_000)
+    fill(empty, {f"kept/{n}.jpg": {"seed": n} for n in range(20)})
+    done, kept = threading.Event(), Filter(folder="kept")
+
+    def read():
+        with Collection.open(root) as reader:
+            while not done.is_set():
+                hits = list(reader.search([root / "kept/0.jpg"], where=kept))
+                assert len(hits) == 19
+                for hit in hits:
+                    assert reader.thumbnail_bytes(hit.photo).endswith(b" %d." % int(hit.path.stem))
+                assert all(hit.path for hit in reader.browse())
+
+    with ThreadPoolExecutor() as threads:
+        readers = [threads.submit(read) for _ in range(2)]
+        try:
+            for turn in range(1, 9):
+                fill(empty, {f"passing/{n}.jpg": {"seed": 100 * turn + n} for n in range(5)})
+                erase(empty, ["passing"])
+        finally:
+            done.set()
+    assert [reader.result() for reader in readers] == [None, None]
+    assert len(empty.snapshot().live) < 30
+    assert len(list(empty.index_folder.glob("thumbnails/*"))) < 8
 
 
 class Killed(BaseException):
