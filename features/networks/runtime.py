@@ -13,8 +13,6 @@ from ..errors import ModelUnavailable
 from .models import is_ready, model_folder
 
 ZERO_CODE = 128
-# A unit vector's components have a root mean square of 1 / sqrt(size); a byte spans 7 either way.
-STEPS_PER_RMS = 18
 
 
 def open_session(graph: Path | bytes) -> Any:
@@ -59,7 +57,7 @@ def patches(
     return cut.reshape(1, grid * grid, -1).astype(np.float32)
 
 
-def direction_codes(vector: np.ndarray) -> np.ndarray:
-    """A vector's direction, a byte for each component."""
-    steps = vector * (STEPS_PER_RMS / np.sqrt(np.mean(vector**2)))
+def direction_codes(vector: np.ndarray, reach: int) -> np.ndarray:
+    """A vector's direction. A byte spans `reach` times the root mean square, either way."""
+    steps = vector * (127 // reach / np.sqrt(np.mean(vector**2)))
     return np.clip(np.rint(steps) + ZERO_CODE, 0, 255).astype(np.uint8)

@@ -10,6 +10,7 @@ from .runtime import direction_codes, patches, session
 GRAPH = "dinov2.onnx"
 GRID = 11
 PATCH = 14
+REACH = 7
 LEAST_KEPT = 0.8  # of the longer side
 
 
@@ -20,7 +21,8 @@ def tokens(image: Image.Image, network: Any) -> np.ndarray:
 
 def subject_codes(image: Image.Image) -> np.ndarray:
     outputs = tokens(image, session("subject", GRAPH))
-    return np.concatenate([direction_codes(outputs[0]), direction_codes(outputs[1:].mean(axis=0))])
+    vectors = outputs[0], outputs[1:].mean(axis=0)
+    return np.concatenate([direction_codes(vector, REACH) for vector in vectors])
 
 
 def _middle(width: int, height: int) -> tuple[float, float, float, float]:

@@ -14,6 +14,7 @@ TEXT_GRAPH = "text.onnx"
 VOCABULARY = "spiece.model"
 GRID = 14
 PATCH = 16
+REACH = 15  # a few components are far larger than the rest
 TEXT_LENGTH = 64
 END_PIECE = 1  # also pads
 
@@ -23,7 +24,7 @@ def image_vector(image: Image.Image, network: Any) -> np.ndarray:
 
 
 def image_codes(image: Image.Image) -> np.ndarray:
-    return direction_codes(image_vector(image, session("words", IMAGE_GRAPH)))
+    return direction_codes(image_vector(image, session("words", IMAGE_GRAPH)), REACH)
 
 
 @lru_cache(maxsize=256)

@@ -78,5 +78,5 @@ def test_no_display_is_no_abort():
 def test_missing_library_gives_the_command_to_run(tmp_path, monkeypatch):
     (tmp_path / "apt-get").touch(0o700)
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(MorelikeError, match=r"libgone\.so.*Run: .*apt-get install libegl1"):
+    with pytest.raises(MorelikeError, match=r"libgone\.so.*Run: .*apt-get install -y libegl1"):
         require_libraries([tmp_path / "libgone.so"])

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run demo test lint qt
+
+run: .venv/.app qt
+	@$(BIN)/morelike $(FOLDER)
+
+demo: .venv/.app qt
+	@$(BIN)/morelike demo
+
+test: .venv/.dev qt
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+	$(BIN)/lint-imports
+
+# Root gets Qt's system libraries installed; anyone else is given the command.
+qt: .venv/.app
+	@$(BIN)/python -m morelike.app.cli.display
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.app: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/.dev: .venv/.app
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@

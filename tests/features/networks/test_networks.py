@@ -1,0 +1,113 @@
+"""The expected values come from `transformers`, run on `picture(1, (200, 200))`."""
+
+import threading
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pictures import picture
+from safetensors.numpy import load_file
+
+from morelike.features.errors import ModelUnavailable
+from morelike.features.networks import architectures, build, models, runtime, subject, words
+from morelike.features.networks.graph import whole_weights
+
+PICTURE = picture(1, (200, 200))
+
+
+def cosine(a, b):
+    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+
+
+def makers_file(name):
+    return build.source_files(models.MODELS[name], None, build.Tally())["model.safetensors"]
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("MORELIKE_CACHE", str(tmp_path / "cache"))
+
+
+def test_dinov2_gives_the_makers_values():
+    graph = architectures.dinov2_graph(load_file(makers_file("subject")), quantised=False)
+    tokens = subject.tokens(PICTURE, runtime.open_session(graph))
+    whole, patches = tokens[0], tokens[1:].mean(axis=0)
+    assert whole[:6] == pytest.approx([1.0628, 2.1155, -1.3328, -3.3624, -2.2953, 0.1714], abs=2e-3)
+    assert patches[:6] == pytest.approx([0.743, 2.3341, -0.9727, -3.9161, -1.6553, 0.27], abs=2e-3)
+
+    models.prepare("subject")
+    stored = subject.subject_codes(PICTURE) - np.float32(runtime.ZERO_CODE)
+    assert min(cosine(stored[:384], whole), cosine(stored[384:], patches)) > 0.98
+
+
+@pytest.mark.words
+def test_siglip_gives_the_makers_values():
+    graph = architectures.siglip_image_graph(load_file(makers_file("words")), quantised=False)
+    vector = words.image_vector(PICTURE, runtime.open_session(graph))
+    assert vector[:6] == pytest.approx([0.1078, -0.0964, 0.2504, 0.1919, 0.1677, -0.1112], abs=2e-3)
+
+    models.prepare("words")
+    assert cosine(words.image_codes(PICTURE) - np.float32(runtime.ZERO_CODE), vector) > 0.98
+    expected = [-0.0169, 0.0076, -0.0115, -0.0663, 0.0272, -0.026]
+    assert words.phrase_vector("A red  bus!")[:6] == pytest.approx(expected, abs=2e-4)
+    for odd in ("?!", "very " * 200, "caf\udce9 日本"):
+        assert np.linalg.norm(words.phrase_vector(odd)) == pytest.approx(1)
+
+
+@given(st.integers(0, 2**32 - 1))
+def test_rounded_weights_cannot_saturate_a_processor_without_vnni(seed):
+    weight = np.random.default_rng(seed).standard_t(3, (50, 64)).astype(np.float32)
+    steps, scale = whole_weights(weight)
+    assert (np.abs(steps * scale - weight.T) <= 0.501 * scale).all()
+    for signed in (np.maximum(steps.astype(int), 0), np.maximum(-steps.astype(int), 0)):
+        assert 255 * (signed[::2] + signed[1::2]).max() <= 32767
+
+
+def test_direction_codes_ignore_length():
+    assert runtime.direction_codes(np.array([7.0, -1, 0, 0, 0, 0, 0, 0]), 7).tolist()[:3] == [
+        178,
+        121,
+        128,
+    ]
+
+
+def test_weights_can_come_from_a_folder(empty_cache, tmp_path, monkeypatch):
+    (tmp_path / "model.safetensors").symlink_to(makers_file("subject"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    steps = []
+    assert models.prepare("subject", lambda *step: steps.append(step), folder=tmp_path)
+    assert steps[-1] == (88_249_960, 88_249_960)
+    assert subject.subject_codes(PICTURE).shape == (768,)
+
+
+def test_other_weights_are_refused_and_left_alone(empty_cache, tmp_path):
+    with pytest.raises(ModelUnavailable, match=r"has no model\.safetensors"):
+        models.prepare("subject", folder=tmp_path)
+    (tmp_path / "model.safetensors").write_bytes(b"something else")
+    with pytest.raises(ModelUnavailable, match="is not the file from facebook/dinov2-small"):
+        models.prepare("subject", folder=tmp_path)
+    assert (tmp_path / "model.safetensors").exists()
+    assert not models.is_ready("subject")
+
+
+def test_without_a_network_the_error_says_so(empty_cache, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    with pytest.raises(ModelUnavailable, match="check the network connection"):
+        models.prepare("subject")
+
+
+def test_preparing_can_be_cancelled(empty_cache):
+    cancel = threading.Event()
+    cancel.set()
+    assert not models.prepare("subject", cancel=cancel)
+
+
+def test_a_damaged_graph_is_dropped_so_that_it_is_built_again(empty_cache):
+    models.model_folder("subject").mkdir(parents=True)
+    (models.model_folder("subject") / subject.GRAPH).write_bytes(b"cut short")
+    with pytest.raises(ModelUnavailable, match="damaged"):
+        subject.subject_codes(PICTURE)
+    assert not models.is_ready("subject")
