@@ -65,7 +65,8 @@ def open_index(home: Path, roots: Sequence[Path]) -> Path:
 def note_opened(folder: Path) -> None:
     with suppress(OSError):  # a full disk must not stop a search
         (folder / _OPENED).touch(0o600)
-        os.utime(folder / _OPENED, ns=(time.time_ns(),) * 2)  # finer than the file system's clock
+        now = time.time_ns()  # finer than the file system's own clock
+        os.utime(folder / _OPENED, ns=(now, now))
 
 
 def with_roots(known: Manifest, roots: Sequence[Path]) -> Manifest:

@@ -49,7 +49,7 @@ class FileColumns:
     unchanged: int  # this many ids are as in the columns that these were loaded over
 
     @classmethod
-    def load(cls, db: sqlite3.Connection, earlier: Self | None = None, since: int = -1) -> Self:
+    def load(cls, db: sqlite3.Connection, earlier: Self | None, since: int) -> Self:
         """Read the pages written after generation `since`, and take the rest from `earlier`.
 
         Indexing mostly adds files. Those go into spare room behind the earlier arrays, which do
@@ -60,7 +60,7 @@ class FileColumns:
         unchanged = known = len(earlier.live) if earlier else 0
         columns, shared = {}, set()
         for name in _RECORD.fields or ():
-            old = getattr(earlier, name) if earlier else np.zeros(0, _RECORD[name])[:]
+            old: Any = getattr(earlier, name) if earlier else np.zeros(0, _RECORD[name])[:]
             if length <= len(old.base):
                 columns[name] = old.base[:length]
                 shared.add(name)
@@ -75,8 +75,8 @@ class FileColumns:
             records = records[: length - start]
             for name, column in columns.items():
                 values = records[name]
-                old = column[start : min(known, start + PAGE_FILES)]
-                if len(old) and not np.array_equal(old, values[: len(old)]):
+                before = column[start : min(known, start + PAGE_FILES)]
+                if len(before) and not np.array_equal(before, values[: len(before)]):
                     unchanged = 0
                     if name in shared:
                         shared.remove(name)

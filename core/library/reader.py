@@ -103,7 +103,7 @@ class Reader:
                 view = None
             state = (generation, known, usable.keys())
             if not view or (view.generation, view.manifest, view.snapshot.matrices.keys()) != state:
-                files = FileColumns.load(db, *((view.files, view.generation) if view else ()))
+                files = FileColumns.load(db, view and view.files, view.generation if view else -1)
                 mapped = {name: each.view() for name, each in usable.items()}
                 snapshot = Snapshot(*_by_row(files, rows, view), mapped, folder)
                 formats = dict(db.execute("SELECT name, id FROM formats").fetchall())
