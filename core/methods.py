@@ -12,7 +12,7 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "auto": Method(None, "auto", "auto", 0.5, "Learns from the marks which features matter"),
+    "auto": Method(None, "auto", "auto", 0.6, "Learns from the marks which features matter"),
     "prasad": Method(
         ("look",), "hybrid", "nearest", 0.25, "Prasad's hybrid selection, then the nearest example"
     ),

@@ -21,7 +21,7 @@ class Steps:
     sharpness: float = 2.5
     ridge: float = 0.2
     whitening: float = 0.25
-    late_whitening: float = 0.0
+    late_whitening: float = 0.15
     fit_families: bool = True
     expansion: float = 0.5
     trust: float = 0.9
@@ -31,7 +31,7 @@ class Steps:
     twin: float = 1.0
     phrase: float = 0.12
     negative: float = 0.0
-    node: float = 0.0
+    node: float = 0.7
 
 
 def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
@@ -63,12 +63,9 @@ class _Model:
             self.columns, steps.whitening + steps.late_whitening * self._marks / (self._marks + 15)
         )
         self.weights = np.array(list(prior_weights(given).values()))
-        if steps.fit_families and self._likes and self._marks > 1:
-            some = slice(None, None, -(-self._marks // MOST_FITTED))
-            cosines = self._space.family_cosines(values[some])
-            self.weights = fitted_weights(
-                cosines, targets[some], self.weights, steps.sharpness, steps.ridge
-            )
+        if steps.fit_families and self._likes > 1:
+            together, across = self._space.mean_cosines(values, self._likes)
+            self.weights = fitted_weights(together, across, self._likes, self.weights)
         self._examples = self._space.points(values, self.weights)
         self._cosines = self._examples.cosines(self._examples)
         gram = self._kernel(self._cosines) + steps.ridge * np.eye(self._marks)

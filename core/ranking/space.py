@@ -30,14 +30,18 @@ class Space:
         self._axes = [_damping_axes(columns.trends[run], whitening) for run in self._runs]
         self._typical_lengths = [np.linalg.norm(columns.spread[run]) for run in self._runs]
 
-    def family_cosines(self, values: np.ndarray) -> np.ndarray:
-        """(families, photos, photos)"""
+    def mean_cosines(self, values: np.ndarray, likes: int) -> tuple[np.ndarray, np.ndarray]:
+        """In each family: among the first `likes` photos, and between those and the rest."""
         damped, lengths = self._measured(values)
-        cosines = []
+        liked = np.arange(len(values)) < likes
+        means = []
         for run, part, length in zip(self._runs, damped, lengths, strict=True):
-            points = Points(values[:, run], part)
-            cosines.append(points.cosines(points) / np.maximum(np.outer(length, length), 1e-9))
-        return np.array(cosines)
+            shares = (np.array([liked, ~liked]) / np.maximum(length, 1e-6)).astype(np.float32)
+            sums = Points(shares @ values[:, run], shares @ part)
+            means.append(sums.cosines(sums)[0])
+        together, across = np.array(means, np.float64).T
+        pairs = likes * (likes - 1), likes * max(len(values) - likes, 1)
+        return (together - likes) / pairs[0], across / pairs[1]
 
     def points(self, values: np.ndarray, weights: np.ndarray) -> Points:
         """Place photos, given a weight for each family. This reuses the memory of `values`."""
