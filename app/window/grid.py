@@ -139,7 +139,7 @@ class PhotoGrid(QAbstractScrollArea):
         if (mark := self.mark_of(tile.example)) is not None:
             brush.mark(rect, mark)
         elif self._sections and self._sections.faded == self.arrangement.section_of(rank):
-            brush.veil(rect)
+            brush.veil(rect, 105)  # These must still be judged.
         brush.badges(rect, tile)
         if self._captions and isinstance(tile.example, Photo):
             brush.caption(rect, tile.example)

@@ -1,6 +1,7 @@
 """The line above the grid: what it shows, and the commands that belong to that view."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSlider, QSpinBox
 
 from ...core import Photo
@@ -12,6 +13,7 @@ from .widgets import STRETCH, ElidedLabel, frame, label, named, row
 from .wording import counted
 
 SLIDER_REACH = 200
+ROOM_FOR_EXTRAS = 680
 
 
 class Header(QFrame):
@@ -34,19 +36,17 @@ class Header(QFrame):
         self._cutoff = frame(row(label("Cut-off", "muted"), self.slider, self.count, 6))
         self._marking = frame(row(text("unlike_rest"), text("found", "See what is found", role="")))
         self._shuffle = text("shuffle")
-        self._keeping = frame(
-            row(
-                *map(icon, ("open", "reveal", "copy", "export")),
-                text("copy_to", role=""),
-                spacing=2,
-            )
-        )
+        self._extras = frame(row(*map(icon, ("open", "reveal", "copy", "export")), spacing=2))
+        self._keeping = frame(row(self._extras, text("copy_to", role=""), spacing=2))
         parts = (self._refresh, self._cutoff, self._keeping, self._marking, self._shuffle)
         self.setLayout(
             row(self._back, self.title, 6, self.summary, STRETCH, *parts, margins=(14, 0, 12, 0))
         )
         self.setFixedHeight(50)
         self.present(0, None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._extras.setVisible(self.width() >= ROOM_FOR_EXTRAS)  # The Photos menu has them too.
 
     def present(self, selected: int, top: Photo | None) -> None:
         navigation, search = self._navigation, self._session.search

@@ -12,7 +12,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from ...core import home_folder
-from . import help
 from .actions import Actions
 from .arrivals import Arrivals
 from .commands import MENUS
@@ -42,7 +41,7 @@ from .welcome import Welcome
 from .widgets import column, frame, row
 from .wording import readable
 
-FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(940, 520)
+FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
 DEMO_NOTE = (
     "This demo is cut from the photographs that come with scikit-image, each in four treatments. "
     "Like one subject, or one treatment, and see the results follow."
@@ -166,9 +165,11 @@ class MainWindow(QMainWindow):
 
     def _introduce(self) -> None:
         if self.library.in_demo:
-            self.banners.put(
-                "demo", "picture", DEMO_NOTE, {"Credits": lambda: help.show_demo_credits(self)}
-            )
+            choices = {
+                "Got it": lambda: self.banners.remove("demo"),
+                "Credits": self.commands["about_demo"].trigger,
+            }
+            self.banners.put("demo", "picture", DEMO_NOTE, choices)
 
     def _present(self) -> None:
         collection, stage = self.session.collection, self.stage

@@ -59,9 +59,9 @@ class TilePainter:
         # Or a photo that is as pale, or as dark, as the background would have no edge.
         self.outline(rect, "#14" + self._colours.text[1:], 1)
 
-    def veil(self, rect: QRect) -> None:
+    def veil(self, rect: QRect, strength: int = 150) -> None:
         colour = QColor(self._colours.surface)
-        colour.setAlpha(150)
+        colour.setAlpha(strength)
         self._painter.fillRect(rect, colour)
 
     def outline(self, rect: QRect, colour: str, width: int, inset: int = 0) -> None:

@@ -126,7 +126,8 @@ def whereabouts(view: View, photo: Photo) -> str:
 
 
 def duplicates(collection: Collection) -> Content:
-    groups = collection.duplicates()
+    if not (groups := collection.duplicates()):
+        return Content()
     photos = [photo for group in groups for photo in group]
 
     def title(index: int) -> str:

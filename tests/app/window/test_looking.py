@@ -77,7 +77,8 @@ def test_filters_narrow_every_view_and_say_when_nothing_passes(browsing, picture
     user.click("Filter")
     popup.shape.setFocus()
     user.press("Down", "Down")
-    assert user.photos() == [each for each in whole if each.height > each.width]
+    assert set(user.photos()) == {each for each in whole if each.height > each.width}
+    assert sorted(user.names(3)) == ["red/03.jpg", "red/07.jpg", "red/11.jpg"]
     user.click("", within=popup.after)
     popup.after.day.setDate(QDate(2022, 6, 1))
     user.click("JPEG (36)")
