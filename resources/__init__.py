@@ -1,0 +1,1 @@
+"""Icons, palettes, the desktop entry, and the recipe of the demo."""
