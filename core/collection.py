@@ -161,9 +161,9 @@ class Collection:
         finally:
             self._cancels.discard(update.cancel)
         if update.changed and not report.cancelled:
-            from .round import warm_up
+            from .ranking.warm_up import compile_kernels
 
-            warm_up(self.snapshot())
+            compile_kernels()
         return report
 
     def search(

@@ -17,6 +17,7 @@ from .ranking import RANKERS
 from .ranking.geometry import rms_distances
 from .ranking.order import Order
 from .ranking.scoring import Ranker, Scoring
+from .ranking.threads import single_threaded_blas
 from .selection import SELECTORS
 from .selection.examples import Examples, Scored, Selector
 from .statistics import matrices_of, statistics
@@ -70,6 +71,7 @@ def sets_needed(snapshot: Snapshot, method: str, features: Sequence[str] | None)
     return list(dict.fromkeys(SET_OF_FAMILY[family] for family in families))
 
 
+@single_threaded_blas()
 def run_round(snapshot: Snapshot, query: Query, allowed: np.ndarray) -> Ranking:
     method = _named(METHODS, query.method, "method")
     selector_name, selector = _part(SELECTORS, query.selector or method.selector, "selector")
@@ -104,14 +106,6 @@ def run_round(snapshot: Snapshot, query: Query, allowed: np.ndarray) -> Ranking:
         query.method, selector_name, ranker_name, weights, considered, notices, columns, scores
     )
     return Ranking(snapshot, examples, scoring, allowed, explanation)
-
-
-def warm_up(snapshot: Snapshot) -> None:
-    """Compile the kernels now, so that no search waits for them."""
-    if rows := np.flatnonzero(snapshot.live)[:1].tolist():
-        matrices = matrices_of(snapshot).items()
-        codes = {name: matrix[rows[0]] for name, matrix in matrices if rows[0] < len(matrix)}
-        run_round(snapshot, Query([codes]), snapshot.live)
 
 
 def _examples(

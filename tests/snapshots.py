@@ -1,7 +1,5 @@
 """Snapshots made straight from `look` codes."""
 
-from pathlib import Path
-
 import numpy as np
 
 from morelike.core.library.snapshot import BLOCK_ROWS, MatrixView, Snapshot
@@ -14,4 +12,4 @@ def look_snapshot(codes, keys=None, live=None):
     if keys is None:
         keys = np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64)
     live = np.ones(count, bool) if live is None else live
-    return Snapshot(keys, live, {"look": MatrixView(codes, blocks)}, Path())
+    return Snapshot(keys, live, {"look": MatrixView(codes, blocks)})

@@ -105,7 +105,7 @@ class Reader:
             if not view or (view.generation, view.manifest, view.snapshot.matrices.keys()) != state:
                 files = FileColumns.load(db, view and view.files, view.generation if view else -1)
                 mapped = {name: each.view() for name, each in usable.items()}
-                snapshot = Snapshot(*_by_row(files, rows, view), mapped, folder)
+                snapshot = Snapshot(*_by_row(files, rows, view), mapped)
                 formats = dict(db.execute("SELECT name, id FROM formats").fetchall())
                 earlier, view = (
                     view,

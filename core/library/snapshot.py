@@ -1,7 +1,6 @@
 """What a round computes on: the committed features of a collection, as plain arrays."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,4 +27,3 @@ class Snapshot:
     keys: NDArray[np.uint64]  # from the content alone, for breaking ties and picking samples
     live: NDArray[np.bool_]  # whether a searchable file has this content; others may be all zero
     matrices: dict[str, MatrixView]  # a set that covers no row is absent
-    folder: Path  # for small derived caches, safe to delete

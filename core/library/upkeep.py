@@ -28,7 +28,6 @@ def repair_matrices(writer: Writer, verify: bool = False) -> None:
         else:
             log.warning("The '%s' features were damaged, and need computing again.", name)
             writer.matrices[name] = matrix.copy_of(np.arange(intact))
-            writer.drop_caches()
             writer.sweep()
 
 
@@ -38,7 +37,6 @@ def repair(writer: Writer, verify: bool = False) -> None:
     for name in [name for name, matrix in writer.matrices.items() if matrix.is_outdated]:
         del writer.matrices[name]
         db.execute("DELETE FROM matrices WHERE name = ?", (name,))
-        writer.drop_caches()
     repair_matrices(writer, verify)
     lost: list[tuple[int]] = []
     for segment, size, recorded in db.execute("SELECT id, size, stamp FROM segments").fetchall():
@@ -116,7 +114,6 @@ def _erase_released(writer: Writer) -> None:
         if erased := _erased_rows(writer):
             for matrix in writer.matrices.values():
                 matrix.zero(np.array(erased))
-            writer.drop_caches()
             db.execute("DELETE FROM released")
             writer.commit()
             _compact(writer)
@@ -138,7 +135,6 @@ def _compact(writer: Writer) -> None:
     db.execute("DELETE FROM released")
     db.execute("UPDATE state SET rows = ?", (len(kept),))
     writer.rows = len(kept)
-    writer.drop_caches()
     writer.sweep()
 
 

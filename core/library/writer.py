@@ -127,12 +127,6 @@ class Writer:
                 with suppress(PermissionError):  # mapped by a reader, on Windows: next time, then
                     path.unlink()
 
-    def drop_caches(self) -> None:
-        """Delete what the round derived from rows that have since changed."""
-        for path in self.folder.glob("statistics-*"):
-            with suppress(OSError):
-                path.unlink()
-
 
 @contextmanager
 def write_lock(folder: Path, wait: float = _LOCK_WAIT) -> Iterator[None]:
@@ -166,7 +160,6 @@ def writing(folder: Path, wait: float = _LOCK_WAIT, verify: bool = False) -> Ite
         with closing(catalogue.connect(folder)) as db:
             writer = Writer(folder, db)
             if rebuild:
-                writer.drop_caches()
                 writer.sweep()
             yield writer
 

@@ -1,9 +1,10 @@
-"""Two standard linear rankers to compare with. Both work on standardised unit vectors."""
+"""Two standard linear rankers to compare with. They get the same balanced unit vectors as ours."""
 
 import numpy as np
 
+from ..families import prior_weights
 from ..selection.examples import Examples
-from .geometry import standardised, unit_rows
+from .geometry import unit_rows
 from .scoring import Scoring
 
 ROCCHIO_UNLIKED_WEIGHT = 0.5
@@ -33,18 +34,21 @@ def svm(examples: Examples) -> Scoring:
 
 
 def _vectors(values: np.ndarray, examples: Examples) -> np.ndarray:
-    """Each family counts the same, however many features it has."""
-    vectors = standardised(values, examples)
-    for run in examples.columns.families.values():
-        vectors[:, run] = unit_rows(vectors[:, run])
-    return unit_rows(vectors)
+    """Each family counts for its prior weight."""
+    columns = examples.columns
+    vectors = (values - columns.mean) * columns.gain
+    for run, weight in zip(columns.families.values(), prior_weights(columns), strict=True):
+        part = vectors[:, run]
+        part *= (weight**0.5 / np.maximum(np.sqrt(np.vecdot(part, part)), 1e-12))[:, None]
+    return vectors
 
 
 def _linear(weights: np.ndarray, offset: float, examples: Examples) -> Scoring:
     def probes() -> np.ndarray:
-        probe = weights / examples.columns.spread
-        for run in examples.columns.families.values():
-            probe[run] /= np.sqrt(run.stop - run.start)
+        columns = examples.columns
+        probe = weights * columns.gain
+        for run, weight in zip(columns.families.values(), prior_weights(columns), strict=True):
+            probe[run] *= weight**0.5 / np.linalg.norm(columns.spread[run] * columns.gain[run])
         return probe[None]
 
     return Scoring(lambda values: _vectors(values, examples) @ weights + offset, probes)

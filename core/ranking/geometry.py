@@ -4,7 +4,7 @@ import numpy as np
 
 from ..selection.examples import Examples
 
-MOST_PROBES = 4
+MOST_PROBES = 6
 
 
 def standardised(values: np.ndarray, examples: Examples) -> np.ndarray:

@@ -50,6 +50,18 @@ def scan(blocks: np.ndarray, columns: np.ndarray, weights: np.ndarray, sums: np.
 
 
 @kernel
+def best_sums(sums: np.ndarray, centres: np.ndarray, steps: np.ndarray, best: np.ndarray) -> None:
+    """Set `best[block]` to the highest `(sums[block, probe] - centres[probe]) * steps[probe]`."""
+    for b in range(len(sums)):
+        out = best[b]
+        out[:] = -1e30
+        for probe in range(len(steps)):
+            total, centre, step = sums[b, probe], centres[probe], steps[probe]
+            for p in range(len(out)):
+                out[p] = max(out[p], np.float32(np.int32(total[p] - centre)) * step)
+
+
+@kernel
 def best_ratio(photos: np.ndarray, examples: np.ndarray) -> np.ndarray:
     """For each photo, its highest mean of min / max with an example; 0 / 0 counts as 1."""
     best = np.zeros(len(photos), np.float32)
@@ -69,16 +81,17 @@ def nearest_neighbours(cosines: np.ndarray, count: int) -> np.ndarray:
     neighbours = np.zeros((len(cosines), count), np.int32)
     best = np.empty(count, np.float32)
     for photo in range(len(cosines)):
-        found = neighbours[photo]
+        found, row = neighbours[photo], cosines[photo]
         best[:] = -1e30
-        for other in range(len(cosines)):
-            cosine = cosines[photo, other]
-            if cosine > best[-1] and other != photo:
+        # Photos come in order of score, so those just before are likely near, and raise the bar.
+        for step in range(1, len(row)):
+            other = photo - step if step <= photo else step
+            if row[other] > best[count - 1]:
                 place = count - 1
-                while place and best[place - 1] < cosine:
+                while place and best[place - 1] < row[other]:
                     best[place], found[place] = best[place - 1], found[place - 1]
                     place -= 1
-                best[place], found[place] = cosine, other
+                best[place], found[place] = row[other], other
     return neighbours
 
 

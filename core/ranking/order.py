@@ -7,9 +7,9 @@ from ..columns import Columns
 from ..library.snapshot import Snapshot
 from ..statistics import matrices_of
 from .scoring import Scoring
+from .threads import shared_out
 
-ROWS_AT_ONCE = 2048
-RESCORED = 300
+ROWS_AT_ONCE = 256
 
 
 class Order:
@@ -33,14 +33,15 @@ class Order:
         # Rounding in matrix products depends on a row's place, so that too must follow content.
         rows = rows[np.argsort(self._keys[rows])]
         matrices = matrices_of(snapshot)
-        scores = np.empty(len(rows))
-        for start in range(0, len(rows), ROWS_AT_ONCE):
-            some = slice(start, start + ROWS_AT_ONCE)
-            values = columns.stored_values(matrices, rows[some])
-            scores[some] = _checked(scoring.score(values), len(values))
+
+        def score(some: np.ndarray) -> np.ndarray:
+            return _checked(scoring.score(columns.stored_values(matrices, some)), len(some))
+
+        pieces = [rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE)]
+        scores = np.concatenate([np.zeros(0), *shared_out(score, pieces)])
         rows, scores = _by_score(rows, scores)
         if scoring.rescore and len(rows):
-            best = slice(RESCORED)
+            best = slice(scoring.rescored)
             revised = scoring.rescore(columns.stored_values(matrices, rows[best]), scores[best])
             rows[best], scores[best] = _by_score(rows[best], revised)
         self._shortlist = len(rows)

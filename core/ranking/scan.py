@@ -1,64 +1,87 @@
 """A quick, rough score for every photo, from a few hundred features of the blocked matrix."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..columns import Columns
-from ..library.snapshot import MatrixView, Snapshot
-from .kernels import SCAN_GROUP, SCAN_WEIGHT_LIMIT, scan
+from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot
+from .geometry import unit_rows
+from .kernels import SCAN_GROUP, SCAN_WEIGHT_LIMIT, best_sums, scan
+from .threads import shared_out
 
-SCAN_FEATURES = 320
-BLOCK = 4096
-BLOCKS_A_JOB = 8  # their sums stay in the processor's cache
+SCAN_FEATURES = 288
+SAME_PROBE = 0.75  # the cosine from which two probes are scanned as one
+BLOCKS_A_JOB = 6  # their sums stay in the processor's cache
+
+_tails: "WeakKeyDictionary[MatrixView, np.ndarray]" = WeakKeyDictionary()
+
+
+class _SetScan(NamedTuple):
+    view: MatrixView
+    tail: np.ndarray
+    stored: np.ndarray
+    weights: np.ndarray
+    centres: np.ndarray  # each probe's sum for the collection's mean
+
+    def add_to(self, sums: np.ndarray, first_block: int) -> None:
+        """A row that this set does not cover yet counts as the mean."""
+        whole = np.asarray(self.view.blocks)[first_block : first_block + len(sums)]
+        scan(whole, self.stored, self.weights, sums)
+        if len(whole) < len(sums):
+            rest = sums[len(whole) :]
+            if first_block <= len(self.view.blocks):
+                scan(self.tail, self.stored, self.weights, rest)
+                rest[0, :, self.view.count % BLOCK_ROWS :] += self.centres[:, None]
+                rest = rest[1:]
+            rest += self.centres[:, None]
 
 
 def rough_scores(snapshot: Snapshot, columns: Columns, probes: np.ndarray) -> np.ndarray:
     """For each row, its best dot product with a probe, centred and on one scale for all probes."""
-    strengths = probes * columns.spread
-    strengths /= np.maximum(np.linalg.norm(strengths, axis=1, keepdims=True), 1e-12)
+    strengths = _merged(unit_rows(probes * columns.spread))
     places = np.sort(np.argsort(-(strengths**2).sum(axis=0), kind="stable")[:SCAN_FEATURES])
-    columns, strengths = columns.take(places), strengths[:, places]
-    per_byte = strengths / (columns.spread * columns.span)
-    step = np.maximum(np.abs(per_byte).max(axis=1, keepdims=True), 1e-12) / SCAN_WEIGHT_LIMIT
-    weights = np.rint(per_byte / step).astype(np.int16)
+    columns = columns.take(places)
+    per_byte = unit_rows(strengths[:, places]) / (columns.spread * columns.span)
+    steps = np.maximum(np.abs(per_byte).max(axis=1), 1e-12) / SCAN_WEIGHT_LIMIT
+    weights = np.rint(per_byte / steps[:, None]).astype(np.int16)
     mean_bytes = columns.mean * columns.span + columns.low
-    count = len(snapshot.keys)
-    scores = np.empty((-(-count // BLOCK), BLOCK), np.float32)
+    sets = [
+        _set_scan(snapshot.matrices[name], stored, weights[:, run], mean_bytes[run])
+        for name, (run, stored) in columns.sets.items()
+    ]
+    centres = np.sum([each.centres for each in sets], axis=0, dtype=np.int32)
+    scores = np.empty((-(-len(snapshot.keys) // BLOCK_ROWS), BLOCK_ROWS), np.float32)
 
     def score_blocks(first: int) -> None:
         out = scores[first : first + BLOCKS_A_JOB]
-        sums = np.zeros((len(out), len(weights), BLOCK), np.int32)
-        for name, (run, stored) in columns.sets.items():
-            _add_set(snapshot.matrices[name], first, stored, weights[:, run], mean_bytes[run], sums)
-        np.max(sums.astype(np.float32) * step, axis=1, out=out)
+        sums = np.zeros((len(out), len(weights), BLOCK_ROWS), np.int32)
+        for each in sets:
+            each.add_to(sums, first)
+        best_sums(sums, centres, steps.astype(np.float32), out)
 
-    list(_threads().map(score_blocks, range(0, len(scores), BLOCKS_A_JOB)))
-    return scores.ravel()[:count]
-
-
-def _add_set(
-    view: MatrixView,
-    first: int,
-    stored: np.ndarray,
-    weights: np.ndarray,
-    mean_bytes: np.ndarray,
-    sums: np.ndarray,
-) -> None:
-    padding = -len(stored) % SCAN_GROUP
-    centre = np.rint(weights @ mean_bytes).astype(np.int32)[:, None]
-    stored, weights = np.pad(stored, (0, padding)), np.pad(weights, ((0, 0), (0, padding)))
-    blocks = np.asarray(view.blocks)[first : first + len(sums)]
-    scan(blocks, stored, weights, sums)
-    sums[: len(blocks)] -= centre
-    last = len(view.blocks) - first
-    if 0 <= last < len(sums):
-        tail = np.asarray(view.rows)[len(view.blocks) * BLOCK :]
-        sums[last, :, : len(tail)] += weights.astype(np.int32) @ tail[:, stored].T - centre
+    shared_out(score_blocks, range(0, len(scores), BLOCKS_A_JOB))
+    return scores.ravel()[: len(snapshot.keys)]
 
 
-@cache
-def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix="morelike-scan")
+def _merged(probes: np.ndarray) -> np.ndarray:
+    leaders = ((probes @ probes.T >= SAME_PROBE) | np.eye(len(probes), dtype=bool)).argmax(axis=1)
+    return unit_rows(np.equal.outer(np.unique(leaders), leaders) @ probes)
+
+
+def _set_scan(
+    view: MatrixView, stored: np.ndarray, weights: np.ndarray, mean_bytes: np.ndarray
+) -> _SetScan:
+    if view not in _tails:  # the rows after the last whole block, as one more block
+        rows = np.asarray(view.rows)[len(view.blocks) * BLOCK_ROWS :]
+        tail = np.zeros((1, rows.shape[1], BLOCK_ROWS), np.uint8)
+        for start in range(0, len(rows), 64):  # in strips, which the cache can hold
+            strip = rows[start : start + 64]
+            tail[0, :, start : start + len(strip)] = strip.T
+        tail.flags.writeable = False
+        _tails[view] = tail
+    padding = np.zeros((len(weights), -len(stored) % SCAN_GROUP), np.int16)
+    padded = np.ascontiguousarray(np.hstack([weights, padding]))
+    centres = np.rint(weights @ mean_bytes).astype(np.int32)
+    return _SetScan(view, _tails[view], np.resize(stored, padded.shape[1]), padded, centres)

@@ -18,7 +18,7 @@ class Scoring:
     `score` maps values (photos, features) to a score each, higher for better. `probes` gives rows
     of weights, such that a good photo has a high dot product with one of them: in a large
     collection, only the best `shortlist` photos by that measure are scored. `rescore` may revise
-    the scores of the best few, given their values, best first. With `columns`, all of these work
+    the scores of the best `rescored`, given their values, best first. With `columns`, all of these work
     on values read through those.
     """
 
@@ -26,6 +26,7 @@ class Scoring:
     probes: Callable[[], np.ndarray] | None = None
     shortlist: Callable[[int], int] = lambda photos: 8192
     rescore: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+    rescored: int = 0
     distances: Callable[[np.ndarray], np.ndarray] | None = None  # (photos, liked + unliked)
     family_weights: dict[str, float] | None = None
     columns: Columns | None = None

@@ -5,9 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..columns import Columns
+from .threads import shared_out
 
 # A photo that lacks a set is taken to agree there this much as well as it does elsewhere.
 MISSING_AGREEMENT = 0.4
+SHARPNESS = 2.5
+
+
+def affinity(cosines: np.ndarray, sharpness: float = SHARPNESS) -> np.ndarray:
+    return np.exp(sharpness * (cosines - 1))
 
 
 class Points(NamedTuple):
@@ -21,6 +27,14 @@ class Points(NamedTuple):
         products -= self.damped @ others.damped.T
         return products
 
+    def all_cosines(self) -> np.ndarray:
+        """Each with each, on two threads."""
+        halves = np.array_split(self.whole, 2, axis=1)
+        products, more = shared_out(lambda half: half @ half.T, halves)
+        products += more
+        products -= self.damped @ self.damped.T
+        return products
+
 
 class Space:
     """Each family's balanced values, with its main trends damped: C^-whitening, C = I + L L'."""
@@ -30,8 +44,8 @@ class Space:
         self._axes = [_damping_axes(columns.trends[run], whitening) for run in self._runs]
         self._typical_lengths = [np.linalg.norm(columns.spread[run]) for run in self._runs]
 
-    def mean_cosines(self, values: np.ndarray, likes: int) -> tuple[np.ndarray, np.ndarray]:
-        """In each family: among the first `likes` photos, and between those and the rest."""
+    def margins(self, values: np.ndarray, likes: int) -> np.ndarray:
+        """In each family, the mean cosine among the first `likes` photos, less theirs with the rest."""
         damped, lengths = self._measured(values)
         liked = np.arange(len(values)) < likes
         means = []
@@ -41,7 +55,7 @@ class Space:
             means.append(sums.cosines(sums)[0])
         together, across = np.array(means, np.float64).T
         pairs = likes * (likes - 1), likes * max(len(values) - likes, 1)
-        return (together - likes) / pairs[0], across / pairs[1]
+        return (together - likes) / pairs[0] - across / pairs[1]
 
     def points(self, values: np.ndarray, weights: np.ndarray) -> Points:
         """Place photos, given a weight for each family. This reuses the memory of `values`."""

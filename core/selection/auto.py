@@ -6,26 +6,26 @@ from ..families import prior_weights
 from .examples import Examples
 
 UNLIKED_PULL = 0.5
-PRIOR_PHOTOS = 4  # how many photos' worth of the collection's variance each estimate starts from
-DOUBT = 1.0
+PRIOR_PHOTOS = 4  # each variance starts from this many photos' worth of the collection's
 
 
 def auto_scores(examples: Examples) -> np.ndarray:
     columns = examples.columns
-    liked, unliked = (
-        (each - columns.mean) / columns.spread for each in (examples.liked, examples.unliked)
-    )
+    liked, unliked = examples.liked - columns.mean, examples.unliked - columns.mean
     if not len(liked):
         liked, unliked = unliked, liked
     centre = _shrunk_mean(liked)
     gap = centre - UNLIKED_PULL * _shrunk_mean(unliked)
-    variance = (((liked - centre) ** 2).sum(axis=0) + PRIOR_PHOTOS) / (len(liked) + PRIOR_PHOTOS)
-    scores = (gap**2 + DOUBT / (len(liked) + 1)) / variance * (columns.spread * columns.gain) ** 2
-    for family, weight in prior_weights(columns).items():
-        run = columns.families[family]
+    liked -= centre
+    usual = columns.spread**2
+    variance = np.einsum("ij,ij->j", liked, liked) + PRIOR_PHOTOS * usual
+    variance /= len(liked) + PRIOR_PHOTOS
+    # The gap is itself uncertain, so no feature is written off after a few marks.
+    scores = (gap**2 + usual / (len(liked) + 1)) / variance * usual * columns.gain**2
+    for run, weight in zip(columns.families.values(), prior_weights(columns), strict=True):
         scores[run] *= weight / scores[run].sum()
     return scores
 
 
-def _shrunk_mean(standard: np.ndarray) -> np.ndarray:
-    return standard.sum(axis=0) / (len(standard) + 1)
+def _shrunk_mean(centred: np.ndarray) -> np.ndarray:
+    return centred.sum(axis=0) / (len(centred) + 1)

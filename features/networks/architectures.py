@@ -67,13 +67,12 @@ def siglip_image_graph(weights: Weights, *, quantised: bool = True) -> bytes:
     return graph.serialise(graph.node("Add", pooled, change))
 
 
-def siglip_text_graph(weights: Weights) -> bytes:
-    """This stays in floats: it runs once a phrase, and every photo is compared with its answer."""
-    graph = Graph(heads=12, gelu="tanh", quantised=False)
+def siglip_text_graph(weights: Weights, *, quantised: bool = True) -> bytes:
+    graph = Graph(heads=12, gelu="tanh", quantised=quantised)
     pieces = graph.input("pieces", np.int64, [1, words.TEXT_LENGTH])
     tokens = graph.node("Gather", weights["text_model.embeddings.token_embedding.weight"], pieces)
     tokens = graph.node("Add", tokens, weights["text_model.embeddings.position_embedding.weight"])
-    tokens = graph.encoder(tokens, _siglip_blocks(weights, "text_model"))
+    tokens = graph.encoder(tokens, _siglip_blocks(weights, "text_model"), spiky=True)
     last = graph.node("Gather", tokens, np.array([-1]), axis=1)
     last = graph.norm(last, Affine.named(weights, "text_model.final_layer_norm"))
     return graph.serialise(graph.dense(last, Affine.named(weights, "text_model.head")))

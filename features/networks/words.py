@@ -27,14 +27,18 @@ def image_codes(image: Image.Image) -> np.ndarray:
     return direction_codes(image_vector(image, session("words", IMAGE_GRAPH)), REACH)
 
 
-@lru_cache(maxsize=256)
-def phrase_vector(phrase: str) -> np.ndarray:
+def text_vector(phrase: str, network: Any) -> np.ndarray:
     """A unit vector for the first 63 word pieces, in lower case and without punctuation."""
     plain = phrase.lower().translate(str.maketrans("", "", string.punctuation))
     pieces = _vocabulary().encode(" ".join(plain.split()).encode(errors="replace"))
     padded = (pieces[: TEXT_LENGTH - 1] + [END_PIECE] * TEXT_LENGTH)[:TEXT_LENGTH]
-    vector = session("words", TEXT_GRAPH).run(None, {"pieces": np.array([padded])})[0].ravel()
+    vector = network.run(None, {"pieces": np.array([padded])})[0].ravel()
     return vector / np.linalg.norm(vector)
+
+
+@lru_cache(maxsize=256)
+def phrase_vector(phrase: str) -> np.ndarray:
+    return text_vector(phrase, session("words", TEXT_GRAPH))
 
 
 @cache

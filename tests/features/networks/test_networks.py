@@ -43,14 +43,18 @@ def test_dinov2_gives_the_makers_values():
 
 @pytest.mark.words
 def test_siglip_gives_the_makers_values():
-    graph = architectures.siglip_image_graph(load_file(makers_file("words")), quantised=False)
+    weights = load_file(makers_file("words"))
+    graph = architectures.siglip_image_graph(weights, quantised=False)
     vector = words.image_vector(PICTURE, runtime.open_session(graph))
     assert vector[:6] == pytest.approx([0.1078, -0.0964, 0.2504, 0.1919, 0.1677, -0.1112], abs=2e-3)
 
     models.prepare("words")
     assert cosine(words.image_codes(PICTURE) - np.float32(runtime.ZERO_CODE), vector) > 0.98
     expected = [-0.0169, 0.0076, -0.0115, -0.0663, 0.0272, -0.026]
-    assert words.phrase_vector("A red  bus!")[:6] == pytest.approx(expected, abs=2e-4)
+    graph = architectures.siglip_text_graph(weights, quantised=False)
+    vector = words.text_vector("A red  bus!", runtime.open_session(graph))
+    assert vector[:6] == pytest.approx(expected, abs=2e-4)
+    assert cosine(words.phrase_vector("a red bus"), vector) > 0.99
     for odd in ("?!", "very " * 200, "caf\udce9 日本"):
         assert np.linalg.norm(words.phrase_vector(odd)) == pytest.approx(1)
 
@@ -65,11 +69,9 @@ def test_rounded_weights_cannot_saturate_a_processor_without_vnni(seed):
 
 
 def test_direction_codes_ignore_length():
-    assert runtime.direction_codes(np.array([7.0, -1, 0, 0, 0, 0, 0, 0]), 7).tolist()[:3] == [
-        178,
-        121,
-        128,
-    ]
+    vector = np.array([7.0, -1, 0, 0, 0, 0, 0, 0])  # its root mean square is 2.5
+    for length in (1, 30):
+        assert runtime.direction_codes(length * vector, 7)[:3].tolist() == [178, 121, 128]
 
 
 def test_weights_can_come_from_a_folder(empty_cache, tmp_path, monkeypatch):

@@ -1,0 +1,96 @@
+"""Makes a large collection from a labelled folder's real feature rows, perturbed.
+
+    python benchmarks/synthetic.py FOLDER COUNT NEW_FOLDER
+
+Each made-up photo is mostly one real photo, whose label and thumbnail it takes, partly another,
+and partly noise. Two made from one photo are then about as alike as real neighbours. The files in
+NEW_FOLDER are empty; the index goes to MORELIKE_HOME as usual.
+"""
+
+import argparse
+import os
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+
+from morelike.core import Collection
+from morelike.core.library import manifest
+from morelike.core.library.records import Content, FileState
+from morelike.core.library.writer import writing
+from morelike.features.sets import DEFAULT_SETS
+
+OWN, OTHER, NOISE = 0.75, 0.55, 0.35
+BATCH = 4096
+FOLDER_SIZE = 500
+
+
+def enlarged(
+    source: Path, count: int, folder: Path, sets: Sequence[str] = DEFAULT_SETS, files: bool = True
+) -> Collection:
+    """Open the collection at `folder`, filling it first if it is empty."""
+    folder.mkdir(parents=True, exist_ok=True)
+    collection = Collection.open(folder)
+    if collection.status().photos:
+        return collection
+    with Collection.open(source) as real:
+        real.update(sets)
+        photos = [hit.photo for hit in real.browse(order="folder")]
+        thumbnails = [real.thumbnail_bytes(photo) for photo in photos]
+        rows = [photo.row for photo in photos]
+        matrices = {name: real.snapshot().matrices[name].rows[rows] for name in sets}
+    collection.update(sets)
+    root = manifest.load(collection.index_folder).number_of(collection.roots[0])
+    rng = np.random.default_rng(0)
+    mixers = {name: _Mixer(matrix, rng) for name, matrix in matrices.items()}
+    with writing(collection.index_folder) as writer:
+        for first in range(0, count, BATCH):
+            own, other, noise = rng.integers(len(photos), size=(3, min(BATCH, count - first)))
+            codes = {name: mixer.mix(own, other, noise) for name, mixer in mixers.items()}
+            for n, index in enumerate(own.tolist()):
+                photo, number = photos[index], first + n
+                place = f"{photo.path.parent.name}/{number % (1 + count // 100 // FOLDER_SIZE)}"
+                path = f"{folder}/{place}/{number}.jpg"
+                taken = datetime(2005, 1, 1) + timedelta(days=7300 * number / count)
+                facts = (photo.width, photo.height, "jpeg", taken, None)
+                its_codes = {name: matrix[n].tobytes() for name, matrix in codes.items()}
+                fingerprint = blake2b(b"%d" % number, digest_size=16).digest()
+                row = writer.add_content(fingerprint, Content(thumbnails[index], *facts, its_codes))
+                state = _empty_file(path) if files else FileState(1, 0, number)
+                writer.add_file(writer.folder_id(root, place), b"%d.jpg" % number, state, row)
+            if first % (4 * BATCH) == 0:
+                writer.commit()
+        writer.commit()
+    return collection
+
+
+class _Mixer:
+    def __init__(self, matrix: np.ndarray, rng: np.random.Generator) -> None:
+        mean = matrix.mean(axis=0, dtype=np.float32)
+        centred = matrix - mean
+        self._own = OWN * centred + mean + 0.5
+        self._other = OTHER * centred
+        self._noise = NOISE * centred.std(axis=0) * rng.standard_normal(matrix.shape, np.float32)
+
+    def mix(self, own: np.ndarray, other: np.ndarray, noise: np.ndarray) -> np.ndarray:
+        mixed = self._own[own] + self._other[other] + self._noise[noise]
+        return np.clip(mixed, 0, 255, out=mixed).astype(np.uint8)
+
+
+def _empty_file(path: str) -> FileState:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(path, "wb") as file:
+        status = os.fstat(file.fileno())
+    return FileState.of(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path)
+    parser.add_argument("count", type=int)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--features", default=",".join(DEFAULT_SETS))
+    args = parser.parse_args()
+    enlarged(args.source, args.count, args.folder.resolve(), args.features.split(",")).close()

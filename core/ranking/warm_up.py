@@ -1,0 +1,34 @@
+"""Compiles the round's kernels ahead of time, so that no search waits for that."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+
+from ...features.cache import cache_folder
+from ..library.disk import stamp
+
+
+def compile_kernels() -> None:
+    """Loading numba takes a while even with nothing to compile, so a mark says when it is done."""
+    numba = find_spec("numba")
+    sources = (Path(__file__).with_name("kernels.py"), Path(numba and numba.origin or ""))
+    state = [sys.version, *(f"{path} {stamp(path)}" for path in sources)]
+    mark = cache_folder() / "kernels" / f"ranking-{crc32(ascii(state).encode()):08x}.done"
+    if mark.exists():
+        return
+    from . import kernels
+
+    blocks = np.zeros((1, 4, 4), np.uint8)
+    blocks.flags.writeable = False
+    values, rows, columns = np.ones((4, 4), np.float32), np.arange(4), np.arange(4, dtype=np.uint32)
+    kernels.gather(blocks[0], rows, columns, values[0], values[0], values.copy(), rows, 0)
+    sums = np.zeros((1, 1, 4), np.int32)
+    kernels.scan(blocks, columns, np.zeros((1, 4), np.int16), sums)
+    kernels.best_sums(sums, sums[0, 0], values[0, :1], values.copy())
+    kernels.best_ratio(values, values)
+    kernels.diffuse(np.ones(4), kernels.nearest_neighbours(values, 2), values, 0.5, 1)
+    mark.parent.mkdir(parents=True, exist_ok=True)
+    mark.touch()
