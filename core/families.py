@@ -10,12 +10,12 @@ PRIOR_WEIGHTS = {
     "shape": 0.24,
     "wavelet": 0.04,
     "object": 1.0,
-    "scene": 0.3,
+    "scene": 0.2,
     "words": 1.6,
 }
 TRUSTED_FEATURES = 64  # a cosine over fewer than this is mostly chance
 EVIDENCE_FLOOR = 0.1
-EVIDENCE_POWER = 1.5
+EVIDENCE_POWER = 2
 
 
 def prior_weights(columns: Columns) -> np.ndarray:
@@ -29,8 +29,9 @@ def prior_weights(columns: Columns) -> np.ndarray:
     return weights / weights.sum()
 
 
-def fitted_weights(prior: np.ndarray, margins: np.ndarray, likes: int) -> np.ndarray:
+def fitted_weights(prior: np.ndarray, margins: np.ndarray, likes: int, unlikes: int) -> np.ndarray:
     """`margins`: by how much, in each family, likes are nearer to each other than to unlikes."""
-    confidence = (likes - 1) / (likes + 1)
+    # Unlikes were shown for being near in the heaviest families, which biases the margins.
+    confidence = (likes - 1) / (likes + unlikes / 3)
     weights = prior * (np.maximum(margins, 0) + EVIDENCE_FLOOR) ** (EVIDENCE_POWER * confidence)
     return weights / weights.sum()

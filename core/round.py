@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..features.errors import MorelikeError
-from .columns import SET_OF_FAMILY, Codes
+from .columns import SET_OF_FAMILY, Codes, Columns
 from .explanation import Explanation
 from .library.snapshot import Snapshot
 from .methods import METHODS
@@ -45,24 +45,21 @@ class Ranking(Order):
     def __init__(
         self,
         snapshot: Snapshot,
-        examples: Examples,
+        columns: Columns,
         scoring: Scoring,
         allowed: np.ndarray,
+        marked: Sequence[Codes],
         explanation: Explanation,
     ) -> None:
-        self._columns = scoring.columns or examples.columns
-        super().__init__(snapshot, self._columns, scoring, allowed)
+        super().__init__(snapshot, columns, scoring, allowed)
         self.explanation = explanation
-        self._snapshot, self._examples, self._distances = snapshot, examples, scoring.distances
+        self._snapshot, self._columns, self._marked = snapshot, columns, marked
+        self._distances = scoring.distances or rms_distances
 
     def nearest(self, row: int) -> list[tuple[int, float]]:
         """Each example's place among the liked, then the unliked, and its distance from a row."""
-        examples = self._examples
         values = self._columns.stored_values(matrices_of(self._snapshot), np.array([row]))
-        if self._distances:
-            distances = self._distances(values)
-        else:
-            distances = rms_distances(values, np.concatenate([examples.liked, examples.unliked]))
+        distances = self._distances(values, self._columns.values(self._marked))
         return sorted(enumerate(distances[0].tolist()), key=lambda pair: pair[1])
 
 
@@ -105,7 +102,8 @@ def run_round(snapshot: Snapshot, query: Query, allowed: np.ndarray) -> Ranking:
     explanation = Explanation(
         query.method, selector_name, ranker_name, weights, considered, notices, columns, scores
     )
-    return Ranking(snapshot, examples, scoring, allowed, explanation)
+    marked = [*query.like, *query.unlike]
+    return Ranking(snapshot, scoring.columns or columns, scoring, allowed, marked, explanation)
 
 
 def _examples(
@@ -130,8 +128,15 @@ def _examples(
         families.append("words")
         phrase = phrase_weights(snapshot, known.columns(families), text, unlike_text)
     columns = known.columns(families)
-    values = columns.values(marked)
-    return Examples(values[: len(query.like)], values[len(query.like) :], columns, phrase)
+    liked, unliked = (
+        columns.values(sorted(each, key=_content)) for each in (query.like, query.unlike)
+    )
+    return Examples(liked, unliked, columns, phrase)
+
+
+def _content(codes: Codes) -> list[bytes]:
+    """Examples are sorted by this, so that the order in which they were marked changes nothing."""
+    return [each.tobytes() for each in codes.values()]
 
 
 def _scored(selector: Selector, name: str, examples: Examples) -> Scored:

@@ -55,7 +55,7 @@ SETS = {
         FeatureSet("look", 1, PARTS, "look.extract:look_codes"),
         FeatureSet(
             "subject",
-            2,
+            3,
             (_learned("object", 384), _learned("scene", 384)),
             "networks.subject:subject_codes",
         ),

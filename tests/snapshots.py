@@ -1,15 +1,21 @@
-"""Snapshots made straight from `look` codes."""
+"""Snapshots made straight from codes."""
 
 import numpy as np
 
 from morelike.core.library.snapshot import BLOCK_ROWS, MatrixView, Snapshot
 
 
-def look_snapshot(codes, keys=None, live=None):
+def matrix_view(codes):
     codes = np.ascontiguousarray(codes, np.uint8)
     count, size = codes.shape
-    blocks = codes[: count - count % BLOCK_ROWS].reshape(-1, BLOCK_ROWS, size).transpose(0, 2, 1)
+    whole = codes[: count - count % BLOCK_ROWS].reshape(-1, BLOCK_ROWS, size)
+    blocks = np.ascontiguousarray(whole.transpose(0, 2, 1))
+    blocks.flags.writeable = False
+    return MatrixView(codes, blocks)
+
+
+def look_snapshot(codes, keys=None, live=None):
     if keys is None:
-        keys = np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64)
-    live = np.ones(count, bool) if live is None else live
-    return Snapshot(keys, live, {"look": MatrixView(codes, blocks)})
+        keys = np.random.default_rng(0).integers(2**64, size=len(codes), dtype=np.uint64)
+    live = np.ones(len(codes), bool) if live is None else live
+    return Snapshot(keys, live, {"look": matrix_view(codes)})

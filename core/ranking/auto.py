@@ -34,7 +34,7 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
         shortlist=lambda photos: max(3 * graph_size(model.marks), photos // 300),
         rescore=model.rescore if model.has_goal and steps.spread else None,
         rescored=graph_size(model.marks),
-        distances=lambda values: 1 - model.cosines(values),
+        distances=model.distances,
         family_weights=dict(zip(model.columns.families, model.weights.tolist(), strict=True)),
         columns=model.columns,
     )
@@ -57,19 +57,21 @@ class _Model:
         self._space = Space(self.columns, steps.whitening * whitening)
         self.weights = prior_weights(given)
         if steps.fit_families and likes > 1:
-            self.weights = fitted_weights(self.weights, self._space.margins(values, likes), likes)
+            margins = self._space.margins(values, likes)
+            self.weights = fitted_weights(self.weights, margins, likes, self.marks - likes)
         self._examples = self._space.points(values, self.weights)
         self._between = self._examples.cosines(self._examples)
         gram = affinity(self._between) + steps.ridge * np.eye(self.marks)
         self._pulls = np.linalg.solve(gram, targets).astype(np.float32)
 
-    def cosines(self, values: np.ndarray) -> np.ndarray:
-        return self._space.points(values, self.weights).cosines(self._examples)
+    def distances(self, values: np.ndarray, others: np.ndarray) -> np.ndarray:
+        photos, examples = (self._space.points(each, self.weights) for each in (values, others))
+        return np.maximum(1 - photos.cosines(examples), 0)
 
     def score(self, values: np.ndarray) -> np.ndarray:
-        if not self.has_goal:
-            return 1 - self.cosines(values).max(axis=1)
-        return self._prior(values) + affinity(self.cosines(values)) @ self._pulls
+        prior = self._prior(values)
+        cosines = self._space.points(values, self.weights).cosines(self._examples)
+        return prior + affinity(cosines) @ self._pulls if self.has_goal else 1 - cosines.max(axis=1)
 
     def rescore(self, values: np.ndarray, scores: np.ndarray) -> np.ndarray:
         both = zip(self._space.points(values, self.weights), self._examples, strict=True)

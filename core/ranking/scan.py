@@ -26,20 +26,33 @@ class _SetScan(NamedTuple):
     centres: np.ndarray  # each probe's sum for the collection's mean
 
     def add_to(self, sums: np.ndarray, first_block: int) -> None:
-        """A row that this set does not cover yet counts as the mean."""
         whole = np.asarray(self.view.blocks)[first_block : first_block + len(sums)]
         scan(whole, self.stored, self.weights, sums)
         if len(whole) < len(sums):
-            rest = sums[len(whole) :]
-            if first_block <= len(self.view.blocks):
-                scan(self.tail, self.stored, self.weights, rest)
-                rest[0, :, self.view.count % BLOCK_ROWS :] += self.centres[:, None]
-                rest = rest[1:]
-            rest += self.centres[:, None]
+            scan(self.tail, self.stored, self.weights, sums[len(whole) :])
 
 
 def rough_scores(snapshot: Snapshot, columns: Columns, probes: np.ndarray) -> np.ndarray:
-    """For each row, its best dot product with a probe, centred and on one scale for all probes."""
+    """For each row, its best dot product with a probe, centred and on one scale for all probes.
+
+    Rows that a set does not cover yet are scanned on the other sets.
+    """
+    scores, start = np.full(len(snapshot.keys), -1e30, np.float32), 0
+    covered = np.zeros(len(columns), int)
+    for name, (run, _) in columns.sets.items():
+        covered[run] = snapshot.matrices[name].count
+    for stop in np.unique(covered).tolist():
+        had = covered >= stop
+        blocks = range(start // BLOCK_ROWS, -(-stop // BLOCK_ROWS))
+        found = _scan_blocks(snapshot, columns.take(had), probes[:, had], blocks)
+        scores[start:stop] = found[start % BLOCK_ROWS :][: stop - start]
+        start = stop
+    return scores
+
+
+def _scan_blocks(
+    snapshot: Snapshot, columns: Columns, probes: np.ndarray, blocks: range
+) -> np.ndarray:
     strengths = _merged(unit_rows(probes * columns.spread))
     places = np.sort(np.argsort(-(strengths**2).sum(axis=0), kind="stable")[:SCAN_FEATURES])
     columns = columns.take(places)
@@ -52,17 +65,17 @@ def rough_scores(snapshot: Snapshot, columns: Columns, probes: np.ndarray) -> np
         for name, (run, stored) in columns.sets.items()
     ]
     centres = np.sum([each.centres for each in sets], axis=0, dtype=np.int32)
-    scores = np.empty((-(-len(snapshot.keys) // BLOCK_ROWS), BLOCK_ROWS), np.float32)
+    scores = np.empty((len(blocks), BLOCK_ROWS), np.float32)
 
     def score_blocks(first: int) -> None:
         out = scores[first : first + BLOCKS_A_JOB]
         sums = np.zeros((len(out), len(weights), BLOCK_ROWS), np.int32)
         for each in sets:
-            each.add_to(sums, first)
+            each.add_to(sums, blocks[first])
         best_sums(sums, centres, steps.astype(np.float32), out)
 
     shared_out(score_blocks, range(0, len(scores), BLOCKS_A_JOB))
-    return scores.ravel()[: len(snapshot.keys)]
+    return scores.ravel()
 
 
 def _merged(probes: np.ndarray) -> np.ndarray:

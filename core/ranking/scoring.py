@@ -15,11 +15,11 @@ Score = Callable[[np.ndarray], np.ndarray]
 class Scoring:
     """A ranker may return `score` alone; then every photo is scored by it.
 
-    `score` maps values (photos, features) to a score each, higher for better. `probes` gives rows
-    of weights, such that a good photo has a high dot product with one of them: in a large
-    collection, only the best `shortlist` photos by that measure are scored. `rescore` may revise
-    the scores of the best `rescored`, given their values, best first. With `columns`, all of these work
-    on values read through those.
+    `score` maps values (photos, features) to a score each, higher for better, and may be called
+    from several threads at once. `probes` gives rows of weights, such that a good photo has a high
+    dot product with one of them: in a large collection, only the best `shortlist` photos by that
+    measure are scored. `rescore` may revise the scores of the best `rescored`, given their values,
+    best first. With `columns`, all of these work on values read through those.
     """
 
     score: Score
@@ -27,7 +27,7 @@ class Scoring:
     shortlist: Callable[[int], int] = lambda photos: 8192
     rescore: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     rescored: int = 0
-    distances: Callable[[np.ndarray], np.ndarray] | None = None  # (photos, liked + unliked)
+    distances: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None  # each with each
     family_weights: dict[str, float] | None = None
     columns: Columns | None = None
 

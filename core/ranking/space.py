@@ -45,7 +45,7 @@ class Space:
         self._typical_lengths = [np.linalg.norm(columns.spread[run]) for run in self._runs]
 
     def margins(self, values: np.ndarray, likes: int) -> np.ndarray:
-        """In each family, the mean cosine among the first `likes` photos, less theirs with the rest."""
+        """By family: the mean cosine among the first `likes` photos, less theirs with the rest."""
         damped, lengths = self._measured(values)
         liked = np.arange(len(values)) < likes
         means = []

@@ -14,7 +14,7 @@ from ..library.disk import stamp
 def compile_kernels() -> None:
     """Loading numba takes a while even with nothing to compile, so a mark says when it is done."""
     numba = find_spec("numba")
-    sources = (Path(__file__).with_name("kernels.py"), Path(numba and numba.origin or ""))
+    sources = (Path(__file__).with_name("kernels.py"), Path((numba and numba.origin) or ""))
     state = [sys.version, *(f"{path} {stamp(path)}" for path in sources)]
     mark = cache_folder() / "kernels" / f"ranking-{crc32(ascii(state).encode()):08x}.done"
     if mark.exists():

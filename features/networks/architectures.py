@@ -17,7 +17,7 @@ IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 
 
 def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
-    """Patches in; the class token and the patch tokens out."""
+    """Patches in; out come the final class token, then the patch tokens from halfway."""
 
     def layer(name: str) -> Affine:
         return Affine.named(weights, name)
@@ -42,8 +42,13 @@ def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
     tokens = graph.node(
         "Concat", weights["embeddings.cls_token"] + positions[:, :1], tokens, axis=1
     )
-    tokens = graph.encoder(tokens, [block(f"encoder.layer.{n}") for n in range(LAYERS)])
-    return graph.serialise(graph.norm(tokens, layer("layernorm")))
+    blocks = [block(f"encoder.layer.{n}") for n in range(LAYERS)]
+    halfway = graph.encoder(tokens, blocks[: LAYERS // 2])
+    whole = graph.encoder(halfway, blocks[LAYERS // 2 :], only=0)
+    patches = graph.node("Gather", halfway, np.arange(subject.GRID**2) + 1, axis=1)
+    return graph.serialise(
+        graph.norm(graph.node("Concat", whole, patches, axis=1), layer("layernorm"))
+    )
 
 
 def siglip_image_graph(weights: Weights, *, quantised: bool = True) -> bytes:
@@ -72,8 +77,7 @@ def siglip_text_graph(weights: Weights, *, quantised: bool = True) -> bytes:
     pieces = graph.input("pieces", np.int64, [1, words.TEXT_LENGTH])
     tokens = graph.node("Gather", weights["text_model.embeddings.token_embedding.weight"], pieces)
     tokens = graph.node("Add", tokens, weights["text_model.embeddings.position_embedding.weight"])
-    tokens = graph.encoder(tokens, _siglip_blocks(weights, "text_model"), spiky=True)
-    last = graph.node("Gather", tokens, np.array([-1]), axis=1)
+    last = graph.encoder(tokens, _siglip_blocks(weights, "text_model"), spiky=True, only=-1)
     last = graph.norm(last, Affine.named(weights, "text_model.final_layer_norm"))
     return graph.serialise(graph.dense(last, Affine.named(weights, "text_model.head")))
 

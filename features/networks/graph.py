@@ -104,13 +104,18 @@ class Graph:
     def gelu(self, tokens: str) -> str:
         return self.node("Gelu", tokens, approximate=self._gelu)
 
-    def encoder(self, tokens: str, blocks: Sequence[Block], *, spiky: bool = False) -> str:
-        """A `spiky` network has outliers inside its MLPs."""
+    def encoder(
+        self, tokens: str, blocks: Sequence[Block], *, spiky: bool = False, only: int | None = None
+    ) -> str:
+        """A `spiky` network has outliers inside its MLPs. With `only`, the last block works out
+        just that token."""
         for block in blocks:
-            parts = self._after_norm(
-                tokens, block.attention_norm, block.query, block.key, block.value
-            )
-            attended = self.fast_dense(self.attention(*parts), block.attention_out)
+            parts = block.query, block.key, block.value
+            query, key, value = self._after_norm(tokens, block.attention_norm, *parts)
+            if only is not None and block is blocks[-1]:
+                place = np.array([only])
+                tokens, query = (self.node("Gather", x, place, axis=1) for x in (tokens, query))
+            attended = self.fast_dense(self.attention(query, key, value), block.attention_out)
             tokens = self.node("Add", tokens, attended)
             hidden = self.gelu(*self._after_norm(tokens, block.mlp_norm, block.mlp_in))
             change = self.fast_dense(hidden, block.mlp_out, scale_tokens=spiky)

@@ -1,4 +1,8 @@
-"""The `subject` set: what DINOv2 sees in a picture."""
+"""The `subject` set: what DINOv2 sees in a picture.
+
+`object` is its class token. `scene` is the mean patch token after six of its twelve blocks: by the
+last block the patches mostly repeat the class token.
+"""
 
 from typing import Any
 
@@ -10,7 +14,7 @@ from .runtime import direction_codes, patches, session
 GRAPH = "dinov2.onnx"
 GRID = 11
 PATCH = 14
-REACH = 7
+REACH = 7  # clips a few outliers of `scene`, to store the rest finely
 LEAST_KEPT = 0.8  # of the longer side
 
 

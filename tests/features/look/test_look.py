@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 from pictures import picture
+from PIL import Image
 from skimage import color, feature, filters
 
 from morelike.features.look import kernels, texture
