@@ -1,6 +1,6 @@
 """Times `morelike index` beside rclip's indexer, each as a whole command from an empty index.
 
-    python benchmarks/indexing.py FOLDER [--photos 600] [--rclip PYTHON]
+    python benchmarks/indexing.py FOLDER [--photos 1000] [--rclip PYTHON]
 
 A FOLDER with too few photos is filled up with copies that differ in their bytes. PYTHON has rclip
 installed; without it, an environment is made with a Python 3.12 from the PATH or from pyenv. rclip
@@ -17,7 +17,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-from PIL import Image
+from PIL import Image, ImageFile
 from rclip_peer import RclipPeer
 from timing import seconds, workspace
 
@@ -35,7 +35,10 @@ def fill(source: Path, folder: Path, count: int) -> list[Path]:
     for number, original in enumerate(islice(cycle(originals), max(count, len(originals)))):
         data, comment = original.read_bytes(), b"\xff\xfe\x00\x0a%08d" % number
         paths.append(folder / f"{number}.jpg")
-        paths[-1].write_bytes(data[:2] + comment + data[2:])
+        with paths[-1].open("wb") as file:
+            file.write(data[:2] + comment + data[2:])
+            file.flush()
+            os.fsync(file.fileno())  # or the writing would go on during the first timing
     return paths
 
 
@@ -47,8 +50,6 @@ def index(folder: Path, features: str) -> float:
 
 def decoding_limit(paths: list[Path]) -> float:
     """Photos a second if every core did nothing but decode at reduced size."""
-    from PIL import ImageFile
-
     ImageFile.LOAD_TRUNCATED_IMAGES = True
 
     def decode() -> None:
@@ -63,7 +64,7 @@ def decoding_limit(paths: list[Path]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--photos", type=int, default=600)
+    parser.add_argument("--photos", type=int, default=1000)
     parser.add_argument("--repeats", type=int, default=1)
     parser.add_argument("--rclip", type=Path)
     args = parser.parse_args()

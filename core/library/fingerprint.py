@@ -9,7 +9,7 @@ from xxhash import xxh3_128
 from ...features.decoding import RAW_SUFFIXES, Undecodable
 from .records import FileState
 
-_CHUNK = 1 << 20
+_CHUNK = 1 << 18
 _READ_WHOLE_UP_TO = 2 << 30
 # A RAW is never edited but for its metadata, near an end, and sensor noise sets any two apart.
 _SAMPLED_HEAD, _SAMPLED_TAIL, _SAMPLE, _SAMPLES = 128 << 10, 32 << 10, 4 << 10, 8

@@ -27,6 +27,8 @@ _START_ATTEMPTS = 3
 _ONE_THREAD = dict.fromkeys(
     [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")], "1"
 )
+# Otherwise glibc hands each photo's buffers back to the system, and faults them in for the next.
+_KEEP_BUFFERS = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_": str(16 << 20)}
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | _ONE_THREAD,
+            env=os.environ | _ONE_THREAD | _KEEP_BUFFERS,
             **apart,
         )
         self._listener = threading.Thread(target=self._listen, args=(hear,), daemon=True)

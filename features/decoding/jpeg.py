@@ -21,7 +21,7 @@ class Jpeg(JpegImageFile):
     def __init__(self, file: BinaryIO) -> None:
         file.seek(0)
         super().__init__(file)
-        self.decodermaxblock = 1 << 20
+        self.decodermaxblock = 1 << 17
         self.picture_bytes = -file.tell()  # loading reads the header again
 
     def load_read(self, read_bytes: int) -> bytes:
