@@ -53,7 +53,9 @@ def main() -> None:
             collection.update(FEATURES)
             queries[collection] = pick_queries(read_labels(collection), args.searches)
         for title, setup, user in runs:
-            results = [evaluate(*each, [setup], user, features=FEATURES) for each in queries.items()]
+            results = [
+                evaluate(*each, [setup], user, features=FEATURES) for each in queries.items()
+            ]
             means = [[score.mean for score in each.by_round(*each.trials)] for each in results]
             print(f"{title:<42}", *(f"{mean:.3f}" for mean in np.mean(means, axis=0)), flush=True)
 

@@ -62,7 +62,10 @@ def jobs(collection: Collection, words: bool) -> Iterator[tuple[str, Job]]:
     yield "round with a new filter", filtered
     yield "round from an outside picture", outside
     if words:
-        yield "round with new words", lambda: page(collection, ([], []), text=f"{next(fresh)} buses")
+        yield (
+            "round with new words",
+            lambda: page(collection, ([], []), text=f"{next(fresh)} buses"),
+        )
     yield "round, and its last page", lambda: collection.search(*marks)[-20:]
     yield "overview", lambda: collection.overview(next(fresh))[:60]
     yield "browse by date (first)", lambda: collection.browse()[:60]

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     from .ranking.scoring import Ranker
     from .selection.examples import Selector
-    from .statistics import FeatureTable
+    from .values.statistics import FeatureTable
     from .work import Work
 
 AnyPath: TypeAlias = str | os.PathLike[str]
@@ -227,7 +227,7 @@ class Collection:
     ) -> "FeatureTable":
         """The values that selectors see, for these examples or for a sample of the collection."""
         from .searching import as_list, codes_of, identify, sets_needed
-        from .statistics import feature_table
+        from .values.statistics import feature_table
 
         view, names, codes = self._reader.view(), _texts(features) or None, None
         if examples is not None:

@@ -8,11 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..features.errors import MorelikeError
-from .columns import SET_OF_FAMILY, Codes, Columns
 from .explanation import Explanation
 from .library.snapshot import Snapshot
 from .methods import METHODS
-from .phrases import phrase_weights
 from .ranking import RANKERS
 from .ranking.geometry import rms_distances
 from .ranking.order import Order
@@ -20,7 +18,9 @@ from .ranking.scoring import Ranker, Scoring
 from .ranking.threads import single_threaded_blas
 from .selection import SELECTORS
 from .selection.examples import Examples, Scored, Selector
-from .statistics import matrices_of, statistics
+from .values.columns import SET_OF_FAMILY, Codes, Columns
+from .values.phrases import phrase_weights
+from .values.statistics import matrices_of, statistics
 
 MOST_EXAMPLES = 5000
 Entry = TypeVar("Entry")

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from ..features.errors import MorelikeError
 from ..features.networks.models import is_ready
 from ..features.sets import load_extractor
-from .columns import Codes
 from .filters import Filter
 from .library.disk import stamp
 from .library.errors import Damaged
@@ -20,6 +19,7 @@ from .library.view import View
 from .photos import Example, Photo, Picture
 from .results import Results
 from .round import MOST_EXAMPLES, Query, run_round, sets_needed
+from .values.columns import Codes
 
 _REMEMBERED = 1024  # examples from outside: each round would otherwise decode them again
 

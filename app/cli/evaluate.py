@@ -85,8 +85,8 @@ def add_label_options(parser: argparse.ArgumentParser, searches: int) -> None:
 def open_indexed(folder: str, features: Sequence[str] | None) -> "Collection":
     """Open a folder with these sets or families indexed; by default, with its own sets."""
     from ...core import Collection
-    from ...core.columns import SET_OF_FAMILY
     from ...core.demo import demo_folder, open_demo
+    from ...core.values.columns import SET_OF_FAMILY
 
     collection = open_demo() if absolute(folder) == demo_folder() else Collection.open(folder)
     try:

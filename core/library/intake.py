@@ -66,7 +66,7 @@ class Intake:
         return self._to_decode.popleft() if self._to_decode else None
 
     def read_ahead(self) -> None:
-        while self._in_hand < 8 * self._pool.size + 8 and (file := self._next_file()):
+        while self._in_hand < 12 * self._pool.size + 8 and (file := self._next_file()):
             self._in_hand += 1
             self._to_read.put(file)
 

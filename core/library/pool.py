@@ -22,7 +22,7 @@ MEMORY = 1750 * 10**6  # for all workers and their pixels. A photo that needs mo
 _WORKER_MEMORY = 110 * 10**6  # a worker's own, before any pixels
 HANG_SECONDS = 30.0  # and one more for each 5 MB that the decoding reserved
 _LOADING_SECONDS = 600.0
-_QUEUED = 5  # requests sent ahead, so that a worker never waits for the parent
+_QUEUED = 8  # requests sent ahead, so that a worker never waits for the parent
 _START_ATTEMPTS = 3
 _ONE_THREAD = dict.fromkeys(
     [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")], "1"

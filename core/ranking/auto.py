@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..families import fitted_weights, prior_weights
 from ..selection.examples import Examples
+from ..values.families import fitted_weights, prior_weights
 from .geometry import clusters
 from .scoring import Scoring
 from .space import SHARPNESS, Points, Space, affinity
@@ -31,7 +31,7 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
     return Scoring(
         model.score,
         probes=model.probes,
-        shortlist=lambda photos: max(3 * graph_size(model.marks), photos // 300),
+        shortlist=lambda photos: max(graph_size(model.marks) * 5 // 2, photos // 450),
         rescore=model.rescore if model.has_goal and steps.spread else None,
         rescored=graph_size(model.marks),
         distances=model.distances,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..families import prior_weights
 from ..selection.examples import Examples
+from ..values.families import prior_weights
 from .geometry import unit_rows
 from .scoring import Scoring
 

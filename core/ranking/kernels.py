@@ -4,8 +4,11 @@ import numpy as np
 
 from ...features.compiled import kernel
 
-SCAN_GROUP = 4  # features added up in 16 bits at a time
-SCAN_WEIGHT_LIMIT = 32767 // (255 * SCAN_GROUP)
+SCAN_GROUP = 8  # features read side by side
+SCAN_WEIGHT_LIMIT = 32767 // (255 * 4)  # four products are added up in 16 bits
+ROWS_AHEAD = 8
+# A photo that lacks a set is taken to agree there this much as well as it does elsewhere.
+MISSING_AGREEMENT = 0.4
 
 
 @kernel
@@ -22,12 +25,47 @@ def gather(
     """Set `values[into, first_column:]` to `(matrix[rows, columns] - low) * gain`."""
     picked = np.empty(len(columns), np.uint8)
     for n in range(len(rows)):
+        if n % ROWS_AHEAD == 0:  # touching several rows' cache lines at once overlaps the waits
+            for ahead in rows[n : n + ROWS_AHEAD]:
+                picked[0] += matrix[ahead, columns[0] : columns[-1] : 64].sum()
+            values[into[n], first_column] = picked[0]
         source = matrix[rows[n]]
         target = values[into[n]][first_column:]
         for c in range(len(columns)):
             picked[c] = source[columns[c]]
         for c in range(len(columns)):
             target[c] = (np.float32(picked[c]) - low[c]) * gain[c]
+
+
+@kernel
+def weigh_families(
+    whole: np.ndarray, damped: np.ndarray, edges: np.ndarray, weights: np.ndarray
+) -> None:
+    """Scale each photo's family, in place, until `|whole|^2 - |damped|^2` is the family's weight.
+
+    Family f is `whole[photo, edges[f] : edges[f + 1]]` and `damped[photo, f]`.
+    Where that is all zero, the photo lacks the family.
+    """
+    squares = np.empty(len(weights), np.float32)
+    for photo in range(len(whole)):
+        present = 1e-6
+        for f in range(len(weights)):
+            total = np.float32(0)
+            own, less = whole[photo][edges[f] : edges[f + 1]], damped[photo, f]
+            for c in range(len(own)):
+                total += own[c] * own[c]
+            for c in range(len(less)):
+                total -= less[c] * less[c]
+            squares[f] = total
+            present += weights[f] * (total > 0)
+        boost = 1 + MISSING_AGREEMENT * (1 / present - 1)
+        for f in range(len(weights)):
+            scale = np.float32(boost * np.sqrt(weights[f] / max(squares[f], 1e-12)))
+            own, less = whole[photo][edges[f] : edges[f + 1]], damped[photo, f]
+            for c in range(len(own)):
+                own[c] *= scale
+            for c in range(len(less)):
+                less[c] *= scale
 
 
 @kernel
@@ -39,14 +77,15 @@ def scan(blocks: np.ndarray, columns: np.ndarray, weights: np.ndarray, sums: np.
     for b in range(len(blocks)):
         block = blocks[b]
         for c in range(0, len(columns), SCAN_GROUP):
-            f0, f1 = block[columns[c]], block[columns[c + 1]]
-            f2, f3 = block[columns[c + 2]], block[columns[c + 3]]
+            n = columns[c:]
+            f0, f1, f2, f3 = block[n[0]], block[n[1]], block[n[2]], block[n[3]]
+            f4, f5, f6, f7 = block[n[4]], block[n[5]], block[n[6]], block[n[7]]
             for probe in range(len(weights)):
-                w0, w1 = weights[probe, c], weights[probe, c + 1]
-                w2, w3 = weights[probe, c + 2], weights[probe, c + 3]
+                w0, w1, w2, w3, w4, w5, w6, w7 = weights[probe, c : c + SCAN_GROUP]
                 total = sums[b, probe]
                 for p in range(len(f0)):
-                    total[p] += np.int16(w0 * f0[p] + w1 * f1[p] + w2 * f2[p] + w3 * f3[p])
+                    first = np.int16(w0 * f0[p] + w1 * f1[p] + w2 * f2[p] + w3 * f3[p])
+                    total[p] += first + np.int16(w4 * f4[p] + w5 * f5[p] + w6 * f6[p] + w7 * f7[p])
 
 
 @kernel

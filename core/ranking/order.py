@@ -3,13 +3,13 @@
 import numpy as np
 
 from ...features.errors import MorelikeError
-from ..columns import Columns
 from ..library.snapshot import Snapshot
-from ..statistics import matrices_of
+from ..values.columns import Columns
+from ..values.statistics import matrices_of
 from .scoring import Scoring
 from .threads import shared_out
 
-ROWS_AT_ONCE = 256
+ROWS_AT_ONCE = 176  # their values fit in a core's cache
 
 
 class Order:

@@ -5,14 +5,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..columns import Columns
 from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot
+from ..values.columns import Columns
 from .geometry import unit_rows
 from .kernels import SCAN_GROUP, SCAN_WEIGHT_LIMIT, best_sums, scan
 from .threads import shared_out
 
-SCAN_FEATURES = 288
-SAME_PROBE = 0.75  # the cosine from which two probes are scanned as one
+SCAN_FEATURES = 240
+SAME_PROBE = 0.85  # the cosine from which two probes are scanned as one
 BLOCKS_A_JOB = 6  # their sums stay in the processor's cache
 
 _tails: "WeakKeyDictionary[MatrixView, np.ndarray]" = WeakKeyDictionary()
@@ -37,7 +37,7 @@ def rough_scores(snapshot: Snapshot, columns: Columns, probes: np.ndarray) -> np
 
     Rows that a set does not cover yet are scanned on the other sets.
     """
-    scores, start = np.full(len(snapshot.keys), -1e30, np.float32), 0
+    scores, start = np.empty(len(snapshot.keys), np.float32), 0
     covered = np.zeros(len(columns), int)
     for name, (run, _) in columns.sets.items():
         covered[run] = snapshot.matrices[name].count
@@ -47,6 +47,7 @@ def rough_scores(snapshot: Snapshot, columns: Columns, probes: np.ndarray) -> np
         found = _scan_blocks(snapshot, columns.take(had), probes[:, had], blocks)
         scores[start:stop] = found[start % BLOCK_ROWS :][: stop - start]
         start = stop
+    scores[start:] = -1e30
     return scores
 
 
@@ -64,7 +65,7 @@ def _scan_blocks(
         _set_scan(snapshot.matrices[name], stored, weights[:, run], mean_bytes[run])
         for name, (run, stored) in columns.sets.items()
     ]
-    centres = np.sum([each.centres for each in sets], axis=0, dtype=np.int32)
+    centres = np.array([each.centres for each in sets]).sum(axis=0, dtype=np.int32)
     scores = np.empty((len(blocks), BLOCK_ROWS), np.float32)
 
     def score_blocks(first: int) -> None:

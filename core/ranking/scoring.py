@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..columns import Columns
 from ..selection.examples import Examples
+from ..values.columns import Columns
 
 Score = Callable[[np.ndarray], np.ndarray]
 

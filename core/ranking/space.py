@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..columns import Columns
+from ..values.balance import TRENDS
+from ..values.columns import Columns
 from .threads import shared_out
 
-# A photo that lacks a set is taken to agree there this much as well as it does elsewhere.
-MISSING_AGREEMENT = 0.4
 SHARPNESS = 2.5
 
 
@@ -29,10 +28,11 @@ class Points(NamedTuple):
 
     def all_cosines(self) -> np.ndarray:
         """Each with each, on two threads."""
-        halves = np.array_split(self.whole, 2, axis=1)
-        products, more = shared_out(lambda half: half @ half.T, halves)
+        middle = (self.whole.shape[1] + self.damped.shape[1]) // 2
+        parts = self.whole[:, :middle], self.whole[:, middle:], self.damped
+        products, more, less = shared_out(lambda part: part @ part.T, parts)
         products += more
-        products -= self.damped @ self.damped.T
+        products -= less
         return products
 
 
@@ -41,32 +41,32 @@ class Space:
 
     def __init__(self, columns: Columns, whitening: float) -> None:
         self._runs = list(columns.families.values())
-        self._axes = [_damping_axes(columns.trends[run], whitening) for run in self._runs]
-        self._typical_lengths = [np.linalg.norm(columns.spread[run]) for run in self._runs]
+        self._edges = np.array([0, *(run.stop for run in self._runs)])
+        self._axes = _damping_axes([columns.trends[run] for run in self._runs], whitening)
+        self._typical_lengths = np.sqrt(np.add.reduceat(columns.spread**2, self._edges[:-1]))
 
     def margins(self, values: np.ndarray, likes: int) -> np.ndarray:
         """By family: the mean cosine among the first `likes` photos, less theirs with the rest."""
-        damped, lengths = self._measured(values)
-        liked = np.arange(len(values)) < likes
-        means = []
-        for run, part, length in zip(self._runs, damped, lengths, strict=True):
-            shares = (np.array([liked, ~liked]) / np.maximum(length, 1e-6)).astype(np.float32)
-            sums = Points(shares @ values[:, run], shares @ part)
-            means.append(sums.cosines(sums)[0])
-        together, across = np.array(means, np.float64).T
-        pairs = likes * (likes - 1), likes * max(len(values) - likes, 1)
-        return (together - likes) / pairs[0] - across / pairs[1]
+        families = len(self._runs)
+        points = self.points(values.copy(), np.full(families, 1 / families))
+        whole, damped = (
+            each[:likes].sum(axis=0) * [each[:likes].sum(axis=0), each[likes:].sum(axis=0)]
+            for each in points
+        )
+        sums = np.add.reduceat(whole, self._edges[:-1], axis=1)
+        together, across = families * (sums - damped.reshape(2, families, -1).sum(axis=2))
+        unlikes = max(len(values) - likes, 1)
+        return ((together - likes) / (likes - 1) - across / unlikes).astype(np.float64) / likes
 
     def points(self, values: np.ndarray, weights: np.ndarray) -> Points:
         """Place photos, given a weight for each family. This reuses the memory of `values`."""
-        damped, lengths = self._measured(values)
-        present = np.maximum(weights @ (lengths > 0), 1e-6)
-        boost = 1 + MISSING_AGREEMENT * (1 / present - 1)
-        scales = (boost * np.sqrt(weights)[:, None] / np.maximum(lengths, 1e-6)).astype(np.float32)
-        for run, part, scale in zip(self._runs, damped, scales[:, :, None], strict=True):
-            values[:, run] *= scale
-            part *= scale
-        return Points(values, np.hstack(damped))
+        from .kernels import weigh_families
+
+        damped = np.empty((len(values), len(self._runs), TRENDS), np.float32)
+        for n, run in enumerate(self._runs):
+            np.matmul(values[:, run], self._axes[n], out=damped[:, n])
+        weigh_families(values, damped, self._edges, weights)
+        return Points(values, damped.reshape(len(values), len(self._runs) * TRENDS))
 
     def slopes(self, targets: Points, weights: np.ndarray) -> np.ndarray:
         """Weights on values that give the cosine with each target, for photos of typical length."""
@@ -77,17 +77,10 @@ class Space:
             slopes[:, run] *= np.sqrt(weights[n]) / self._typical_lengths[n]
         return slopes
 
-    def _measured(self, values: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
-        damped = [values[:, run] @ axes for run, axes in zip(self._runs, self._axes, strict=True)]
-        squares = [
-            np.vecdot(values[:, run], values[:, run]) - np.vecdot(part, part)
-            for run, part in zip(self._runs, damped, strict=True)
-        ]
-        return damped, np.sqrt(np.maximum(squares, 0))
 
-
-def _damping_axes(loadings: np.ndarray, whitening: float) -> np.ndarray:
-    """A, such that I - A A' = (I + L L') ^ (-2 * whitening)."""
-    excess, turns = np.linalg.eigh(loadings.T @ loadings)
-    excess = np.maximum(excess, 1e-3)
-    return loadings @ (turns * np.sqrt((1 - (1 + excess) ** (-2 * whitening)) / excess))
+def _damping_axes(loadings: list[np.ndarray], whitening: float) -> list[np.ndarray]:
+    """For each L, an A such that I - A A' = (I + L L') ^ (-2 * whitening)."""
+    excess, turns = np.linalg.eigh([each.T @ each for each in loadings])
+    excess = np.maximum(excess, 1e-3)[:, None]
+    turns *= np.sqrt((1 - (1 + excess) ** (-2 * whitening)) / excess)
+    return [each @ turn for each, turn in zip(loadings, turns, strict=True)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..families import prior_weights
+from ..values.families import prior_weights
 from .examples import Examples
 
 UNLIKED_PULL = 0.5

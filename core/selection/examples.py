@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..columns import Columns
+from ..values.columns import Columns
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def shape_parts(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
 
 def gradients(plane: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pixel's edge strength, and direction as a fractional index into EDGE_DIRECTIONS."""
-    down, across = np.zeros((2, *plane.shape), np.float32)
+    down, across = np.zeros_like(plane), np.zeros_like(plane)
     down[1:-1] = plane[2:] - plane[:-2]
     across[:, 1:-1] = plane[:, 2:] - plane[:, :-2]
     half_turns = np.arctan2(down, across) / np.float32(np.pi)

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ....core.columns import FAMILY_SPANS
 from ....core.evaluation.fitting import NAME as FITTED
 from ....core.evaluation.fitting import fit_relieff
 from ....core.evaluation.setups import Setup
 from ....core.methods import METHODS
 from ....core.ranking import RANKERS
 from ....core.selection import SELECTORS, FixedScores
+from ....core.values.columns import FAMILY_SPANS
 from ....features.sets import SETS
 from ..host import PanelHost
 from ..widgets import button, column, label, row

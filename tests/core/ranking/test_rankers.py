@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from morelike.core.balance import balancing_gains, main_trends
-from morelike.core.families import fitted_weights
 from morelike.core.ranking import RANKERS, kernels
 from morelike.core.ranking.geometry import clusters
 from morelike.core.ranking.space import Space
 from morelike.core.selection.auto import auto_scores
+from morelike.core.values.balance import balancing_gains, main_trends
+from morelike.core.values.families import fitted_weights
 
 seeds = st.integers(0, 2**32 - 1)
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor, ImageEnhance, ImageFilter, ImageOps
 
-from ..features.decoding import decode
+from ...features.decoding import decode
 
 Recipe = Mapping[str, Any]
 

@@ -7,8 +7,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..features.errors import MorelikeError
-from ..features.sets import SETS
+from ...features.errors import MorelikeError
+from ...features.sets import SETS
+from ..library.snapshot import Snapshot
 from .balance import TRENDS, balancing_gains, main_trends
 from .columns import (
     FAMILY_SPANS,
@@ -19,7 +20,6 @@ from .columns import (
     Codes,
     Columns,
 )
-from .library.snapshot import Snapshot
 
 SAMPLE_SIZE = 4096
 # A set that is still being indexed joins the search once its statistics mean something.

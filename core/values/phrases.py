@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..library.snapshot import Snapshot
 from .columns import Columns
-from .library.snapshot import Snapshot
 from .statistics import statistics
 
 UNLIKED_PHRASE_WEIGHT = 0.6
@@ -15,7 +15,7 @@ def phrase_weights(
     snapshot: Snapshot, columns: Columns, liked: Sequence[str], unliked: Sequence[str]
 ) -> np.ndarray:
     """Weights on values, such that the collection's scores have a standard deviation of one."""
-    from ..features.networks.words import phrase_vector
+    from ...features.networks.words import phrase_vector
 
     weights = np.zeros(len(columns), np.float32)
     if "words" not in columns.sets:

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from ..features.sets import SETS
+from ...features.sets import SETS
 
 Codes = Mapping[str, np.ndarray]
 
@@ -99,7 +99,7 @@ class Columns:
     def _read(
         self, name: str, matrix: np.ndarray, rows: np.ndarray, into: np.ndarray, values: np.ndarray
     ) -> None:
-        from .ranking.kernels import gather
+        from ..ranking.kernels import gather
 
         run, columns = self.sets[name]
         matrix = np.asarray(matrix).view()

@@ -10,16 +10,16 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
 
-from .library.catalogue import writing_errors
-from .library.home import home_folder
+from ..library.catalogue import writing_errors
+from ..library.home import home_folder
 
 if TYPE_CHECKING:
-    from .collection import Collection
+    from ..collection import Collection
 
 
 def open_demo(progress: Callable[[int, int], object] | None = None) -> "Collection":
     """Make the photos on first use, reporting how many of how many. The caller runs `update`."""
-    from .collection import Collection
+    from ..collection import Collection
 
     with writing_errors(_home()):
         _make_photos(progress)
@@ -86,7 +86,7 @@ def _make_photos(progress: Callable[[int, int], object] | None) -> None:
 
 
 def _make_subject(photos: Path, name: str) -> int:
-    from .demo_pictures import crop, source_picture, treated
+    from .pictures import crop, source_picture, treated
 
     subject, folder = _recipe()["subjects"][name], photos / name
     folder.mkdir(parents=True, exist_ok=True)
