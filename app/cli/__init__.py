@@ -1,6 +1,8 @@
 """The command line. Each command's module is light to import, so that `--help` is quick."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -71,6 +73,9 @@ class _Version(argparse.Action):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process is ours; collecting among imports took a third of a search
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # so that names come out as they are on disk
         encoding, errors = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
         sys.stdout.reconfigure(encoding=encoding, errors=errors)

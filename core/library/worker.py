@@ -1,6 +1,7 @@
 """An indexing subprocess. It answers pickled requests in order, and ends when its parent does."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -82,7 +83,10 @@ def main() -> None:
             # A step of its own, so that no photo is blamed for a slow or broken installation.
             if needs not in loaded:
                 say("loading")
+                gc.disable()  # it would walk all that the libraries define, again and again
                 load_extractor(needs)(Image.new("RGB", (64, 64)))
+                gc.freeze()
+                gc.enable()
                 loaded.add(needs)
                 say("loaded")
             say("done", tasks[task](*arguments))
