@@ -48,7 +48,7 @@ def weigh_families(
     """
     squares = np.empty(len(weights), np.float32)
     for photo in range(len(whole)):
-        present = 1e-6
+        present = 0.0
         for f in range(len(weights)):
             total = np.float32(0)
             own, less = whole[photo][edges[f] : edges[f + 1]], damped[photo, f]
@@ -58,7 +58,7 @@ def weigh_families(
                 total -= less[c] * less[c]
             squares[f] = total
             present += weights[f] * (total > 0)
-        boost = 1 + MISSING_AGREEMENT * (1 / present - 1)
+        boost = 1 + MISSING_AGREEMENT * (1 / max(present, 1e-6) - 1)
         for f in range(len(weights)):
             scale = np.float32(boost * np.sqrt(weights[f] / max(squares[f], 1e-12)))
             own, less = whole[photo][edges[f] : edges[f + 1]], damped[photo, f]

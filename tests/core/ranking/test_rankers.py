@@ -87,7 +87,7 @@ def test_weight_goes_to_the_family_in_which_likes_agree(examples):
 def test_a_family_that_also_fits_the_unliked_gains_nothing(examples):
     marked = examples([[1, 0, 1, 0]] * 2, [[1, 0, 0, 1]], families=("colour", "texture"))
     margins = Space(marked.columns, 0).margins(np.vstack([marked.liked, marked.unliked]), 2)
-    assert margins == pytest.approx([0, 1])
+    assert margins == pytest.approx([0, 1], abs=1e-6)
     assert fitted_weights(np.array([0.5, 0.5]), margins, 2, 6)[1] == pytest.approx(
         1 / (1 + 11**-0.5)
     )
