@@ -45,4 +45,4 @@ def phrase_vector(phrase: str) -> np.ndarray:
 def _vocabulary() -> Any:
     from sentencepiece import SentencePieceProcessor
 
-    return SentencePieceProcessor.from_proto(built_file("words", VOCABULARY).read_bytes())
+    return SentencePieceProcessor(model_proto=built_file("words", VOCABULARY).read_bytes())
