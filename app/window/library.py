@@ -179,6 +179,9 @@ class Library(QObject):
 
 def _warm_up(collection: Collection) -> None:
     """Load what a round needs while the user is still choosing a first photo."""
+    from ...core.ranking.warm_up import load_kernels
+
+    load_kernels()  # a new collection has no photo to search from yet
     with suppress(MorelikeError):
         for hit in collection.overview()[:1]:
             collection.search([hit.photo], stacked=True)[:1]

@@ -42,6 +42,7 @@ from .widgets import column, frame, row
 from .wording import readable
 
 FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
+FRAME_ROOM = QSize(8, 40)  # for the title bar, whose size is unknown until the window shows
 DEMO_NOTE = (
     "This demo is cut from the photographs that come with scikit-image, each in four treatments. "
     "Like one subject, or one treatment, and see the results follow."
@@ -100,7 +101,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(APP_ICON)))
         self.setAcceptDrops(True)
         self.setMinimumSize(LEAST_SIZE)
-        self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
+        self.resize((self.screen().availableSize() - FRAME_ROOM).boundedTo(FIRST_SIZE))
         self.restoreGeometry(QByteArray.fromBase64(self.services.settings["geometry"].encode()))
 
     def _connect(self) -> None:

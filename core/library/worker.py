@@ -46,6 +46,8 @@ def _codes(name: str, thumbnail: bytes) -> bytes:
 
 
 def main() -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)  # a search, or any other program, goes first
     # Decoders print, so the answers get a descriptor of their own.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

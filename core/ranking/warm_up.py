@@ -17,8 +17,14 @@ def compile_kernels() -> None:
     sources = (Path(__file__).with_name("kernels.py"), Path((numba and numba.origin) or ""))
     state = [sys.version, *(f"{path} {stamp(path)}" for path in sources)]
     mark = cache_folder() / "kernels" / f"ranking-{crc32(ascii(state).encode()):08x}.done"
-    if mark.exists():
-        return
+    if not mark.exists():
+        load_kernels()
+        mark.parent.mkdir(parents=True, exist_ok=True)
+        mark.touch()
+
+
+def load_kernels() -> None:
+    """Have every kernel ready in this process, compiling any that is not cached."""
     from . import kernels
 
     blocks = np.zeros((1, 4, 4), np.uint8)
@@ -31,5 +37,3 @@ def compile_kernels() -> None:
     kernels.weigh_families(values.copy(), np.zeros((4, 1, 1), np.float32), rows[:2], np.ones(1))
     kernels.best_ratio(values, values)
     kernels.diffuse(np.ones(4), kernels.nearest_neighbours(values, 2), values, 0.5, 1)
-    mark.parent.mkdir(parents=True, exist_ok=True)
-    mark.touch()

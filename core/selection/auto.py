@@ -23,7 +23,7 @@ def auto_scores(examples: Examples) -> np.ndarray:
     # The gap is itself uncertain, so no feature is written off after a few marks.
     scores = (gap**2 + usual / (len(liked) + 1)) / variance * usual * columns.gain**2
     for run, weight in zip(columns.families.values(), prior_weights(columns), strict=True):
-        scores[run] *= weight / scores[run].sum()
+        scores[run] *= weight * len(scores) / scores[run].sum()
     return scores
 
 

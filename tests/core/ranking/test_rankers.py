@@ -96,7 +96,7 @@ def test_a_family_that_also_fits_the_unliked_gains_nothing(examples):
 def test_auto_selector_prefers_a_steady_gap(examples):
     # The centres are 2, 0 and 0; the variances 6/6, 22/6 and 4/6; the doubt is 1/3.
     raw = np.array([4 + 1 / 3, 1 / 3 * 6 / 22, 1 / 3 * 6 / 4])
-    assert auto_scores(examples([[3, 3, 0], [3, -3, 0]])) == pytest.approx(raw / raw.sum())
+    assert auto_scores(examples([[3, 3, 0], [3, -3, 0]])) == pytest.approx(raw / raw.mean())
 
 
 def test_balancing_gives_a_part_the_root_of_its_size():
