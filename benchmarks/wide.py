@@ -2,7 +2,7 @@
 
     python benchmarks/wide.py FOLDER [--sizes 1000 100000 1000000] [--keep WORK_FOLDER] [--words]
 
-FOLDER has a folder for each label. Each figure is a second call; "first" rows are a first one.
+FOLDER has a folder for each label. A figure is the median of three calls, or a "first" call.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from datetime import date
 from functools import partial
 from itertools import count
 from pathlib import Path
+from statistics import median
 
 from rounds import gathered_marks, label, page
 from synthetic import enlarged
@@ -95,9 +96,9 @@ def main() -> None:
             folder = work / f"{size}{'-words' * args.words}"
             with enlarged(args.folder, size, folder, sets) as collection:
                 for name, job in jobs(collection, args.words):
-                    if not name.endswith("(first)"):
-                        job()
-                    print(f"  {name:<42}{1000 * seconds(job):9.0f}", flush=True)
+                    runs = 1 if name.endswith("(first)") else 3
+                    taken = median(seconds(job) for _ in range(runs))
+                    print(f"  {name:<42}{1000 * taken:9.0f}", flush=True)
 
 
 if __name__ == "__main__":

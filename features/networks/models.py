@@ -61,7 +61,7 @@ MODELS = {
                 "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
             ),
         ),
-        seconds_per_photo=0.12,
+        seconds_per_photo=0.1,
     ),
 }
 
