@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..features.errors import MorelikeError
+from ..features.errors import ModelUnavailable, MorelikeError
 from .explanation import Explanation
 from .library.snapshot import Snapshot
 from .methods import METHODS
@@ -121,6 +121,10 @@ def _examples(
         if any(name not in codes for codes in marked):
             notices.append(f"'{name}' was left out: its model is not on this computer.")
             families = [family for family in families if SET_OF_FAMILY[family] != name]
+            if not families:
+                raise ModelUnavailable(
+                    f"Matching this picture on '{name}' needs its model: index that set."
+                )
     phrase = None
     if text or unlike_text:
         if "words" not in known.samples:
