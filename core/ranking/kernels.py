@@ -28,7 +28,7 @@ def gather(
         if n % ROWS_AHEAD == 0:  # touching several rows' cache lines at once overlaps the waits
             for ahead in rows[n : n + ROWS_AHEAD]:
                 picked[0] += matrix[ahead, columns[0] : columns[-1] : 64].sum()
-            values[into[n], first_column] = picked[0]
+            values[into[n], first_column] = picked[0]  # or the compiler drops those reads
         source = matrix[rows[n]]
         target = values[into[n]][first_column:]
         for c in range(len(columns)):

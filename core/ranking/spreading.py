@@ -25,10 +25,8 @@ def spread_scores(scores: np.ndarray, nodes: Points, likes: int, expansion: floa
     """
     from .kernels import diffuse, nearest_neighbours
 
-    count, marks = (
-        min(NEIGHBOURS, len(scores) // PHOTOS_A_NEIGHBOUR),
-        len(nodes.whole) - len(scores),
-    )
+    count = min(NEIGHBOURS, len(scores) // PHOTOS_A_NEIGHBOUR)
+    marks = len(nodes.whole) - len(scores)
     if not count:
         return scores
     cosines = nodes.all_cosines()
