@@ -22,7 +22,6 @@ from .values.columns import SET_OF_FAMILY, Codes, Columns
 from .values.phrases import phrase_weights
 from .values.statistics import matrices_of, statistics
 
-MOST_EXAMPLES = 5000
 Entry = TypeVar("Entry")
 
 
@@ -113,8 +112,6 @@ def _examples(
     text, unlike_text = ([p for p in each if p.strip()] for each in (query.text, query.unlike_text))
     if not (marked or text or unlike_text):
         raise MorelikeError("There is nothing to search by. Like or unlike at least one photo.")
-    if len(marked) > MOST_EXAMPLES:
-        raise MorelikeError(f"A search takes at most {MOST_EXAMPLES:,} examples.")
     known = statistics(snapshot)
     families = known.families(features)
     for name in dict.fromkeys(SET_OF_FAMILY[family] for family in families):

@@ -18,9 +18,10 @@ from .library.subset import Subset, subset_of
 from .library.view import View
 from .photos import Example, Photo, Picture
 from .results import Results
-from .round import MOST_EXAMPLES, Query, run_round, sets_needed
+from .round import Query, run_round, sets_needed
 from .values.columns import Codes
 
+MOST_EXAMPLES = 5000
 _REMEMBERED = 1024  # examples from outside: each round would otherwise decode them again
 
 
