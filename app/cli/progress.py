@@ -1,6 +1,5 @@
 """Updating a collection from the terminal: what it will cost, a progress bar, and Ctrl-C."""
 
-import os
 import signal
 import threading
 from collections.abc import Iterator, Sequence
@@ -82,6 +81,7 @@ def update_with_bar(
 
 
 def _tell_costs(collection: "Collection", features: Sequence[str]) -> None:
+    from ...core.library.pool import estimated_seconds
     from ...features.networks.models import MODELS, is_ready
 
     for name in features:
@@ -89,7 +89,7 @@ def _tell_costs(collection: "Collection", features: Sequence[str]) -> None:
             continue
         model = MODELS[name]
         size = f"a download of {model.download_bytes / 1e6:.0f} MB, once, and "
-        seconds = 1000 * model.seconds_per_photo / min(os.cpu_count() or 1, 3)
+        seconds = estimated_seconds(name, 1000)
         note(
             f"The '{name}' features take {'' if is_ready(name) else size}"
             f"about {seconds:.0f} seconds for each 1,000 photos."

@@ -1,12 +1,12 @@
 """Offers the two networks, asks before each download, and says what is missing."""
 
-import os
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from ...core import MorelikeError
+from ...core.library.pool import estimated_seconds
 from ...features.networks.models import MODELS, is_ready, prepare
 from . import dialogs
 from .indexer import Indexer
@@ -69,7 +69,7 @@ class Learning(QObject):
         title, pitch = OFFERS[name]
         model, status = MODELS[name], self._indexer.status
         photos = status.photos - status.coverage.get(name, 0) if status else 0
-        time = duration(photos * model.seconds_per_photo / (os.cpu_count() or 1))
+        time = duration(estimated_seconds(name, photos))
         ready = name in self._ready
         download = f"{byte_size(model.download_bytes)}, once ({model.repo} from Hugging Face)"
         facts = (

@@ -15,9 +15,11 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from ...features.errors import MorelikeError
+from ...features.networks.models import MODELS
 
 COMMAND = [sys.executable, "-P", "-m", f"{__package__}.worker"]
 MAX_WORKERS = 12
+WORKERS_FOR = {"subject": 8, "words": 3}  # each holds its own copy of the network
 MEMORY = 1750 * 10**6  # for all workers and their pixels. A photo that needs more is decoded alone.
 _WORKER_MEMORY = 110 * 10**6  # a worker's own, before any pixels
 HANG_SECONDS = 30.0  # and one more for each 5 MB that the decoding reserved
@@ -41,6 +43,11 @@ class Job:
 def worker_count() -> int:
     allowed = getattr(os, "sched_getaffinity", None)
     return min(len(allowed(0)) if allowed else os.cpu_count() or 1, MAX_WORKERS)
+
+
+def estimated_seconds(name: str, photos: int) -> float:
+    """How long a network's pass over so many photos should take on this computer."""
+    return photos * MODELS[name].seconds_per_photo / min(worker_count(), WORKERS_FOR[name])
 
 
 class _Worker:

@@ -17,14 +17,13 @@ from . import home, manifest, summary, upkeep
 from .backlog import Backlog
 from .errors import Damaged
 from .intake import Intake
-from .pool import Pool
+from .pool import WORKERS_FOR, Pool
 from .reports import Meter, Progress, Report
 from .scan import Scan
 from .writer import Writer, writing
 
 IDLE_BEFORE_NETWORKS = 1.0  # seconds lost waiting for originals that make a network worth loading
 _TICK = 0.05
-_WORKERS_FOR = {"subject": 8, "words": 3}  # each holds its own copy of the network
 
 log = logging.getLogger(__name__)
 
@@ -126,7 +125,7 @@ class Update:
                 starved, since = pool.has_idle_worker, time.monotonic()
                 if starved and idle > IDLE_BEFORE_NETWORKS:
                     for name, backlog in networks.items():
-                        pool.fill(backlog.take, queued=1, workers=_WORKERS_FOR[name])
+                        pool.fill(backlog.take, queued=1, workers=WORKERS_FOR[name])
                 pool.wait(_TICK)
                 idle += starved * (time.monotonic() - since)
                 writer.commit_if_due()
@@ -137,7 +136,7 @@ class Update:
             backlog.meter = Meter(name, self.progress)
             backlog.report()
         while not backlog.finished and not self.cancel.is_set():
-            pool.fill(backlog.take, workers=_WORKERS_FOR.get(name, 0))
+            pool.fill(backlog.take, workers=WORKERS_FOR.get(name, 0))
             pool.wait(_TICK)
             writer.commit_if_due()
         writer.commit()
