@@ -18,8 +18,8 @@ import numpy as np
 
 from morelike.core import Collection
 from morelike.core.library import manifest
-from morelike.core.library.records import Content, FileState
-from morelike.core.library.writer import writing
+from morelike.core.library.store.records import DecodedPhoto, FileState
+from morelike.core.library.store.writer import writing
 from morelike.features.sets import DEFAULT_SETS
 
 OWN, OTHER, NOISE = 0.75, 0.55, 0.35
@@ -57,7 +57,9 @@ def enlarged(
                 facts = (photo.width, photo.height, "jpeg", taken, None)
                 its_codes = {name: matrix[n].tobytes() for name, matrix in codes.items()}
                 fingerprint = blake2b(b"%d" % number, digest_size=16).digest()
-                row = writer.add_content(fingerprint, Content(thumbnails[index], *facts, its_codes))
+                row = writer.add_content(
+                    fingerprint, DecodedPhoto(thumbnails[index], *facts, its_codes)
+                )
                 state = _empty_file(path) if files else FileState(1, 0, number)
                 writer.add_file(writer.folder_id(root, place), b"%d.jpg" % number, state, row)
             if first % (4 * BATCH) == 0:

@@ -12,7 +12,7 @@ from .photos import Example, Photo, PhotoRef, Picture
 if TYPE_CHECKING:
     from .collection import Collection
     from .library.home import home_folder
-    from .results import Hit, Listing, Results
+    from .search.results import Hit, Listing, Results
 
 __all__ = [
     "Busy",
@@ -39,9 +39,9 @@ __all__ = [
 # These bring in numpy and SQLite, which `morelike --help` should not wait for.
 _LAZY = {
     "Collection": "collection",
-    "Hit": "results",
-    "Listing": "results",
-    "Results": "results",
+    "Hit": "search.results",
+    "Listing": "search.results",
+    "Results": "search.results",
     "home_folder": "library.home",
 }
 

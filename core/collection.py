@@ -12,20 +12,21 @@ import numpy as np
 
 from ..features.errors import MorelikeError
 from .filters import Filter
-from .library import home, manifest, roots, summary
-from .library.reader import Reader
+from .library import home, manifest, roots
+from .library.reading import summary
+from .library.reading.reader import Reader
+from .library.reading.subset import subset_of
 from .library.reports import CollectionInfo, Progress, Report, Status
 from .library.snapshot import Snapshot
-from .library.subset import subset_of
-from .library.writer import LOCK_FILE, write_lock
+from .library.store.writer import LOCK_FILE, write_lock
 from .photos import Example, Photo, PhotoRef
-from .results import FileListing, Listing, Results, RowListing
+from .search.results import FileListing, Listing, Results, RowListing
 
 if TYPE_CHECKING:
     from PIL import Image
 
     from .ranking.scoring import Ranker
-    from .selection.examples import Selector
+    from .values.examples import Selector
     from .values.statistics import FeatureTable
     from .work import Work
 
@@ -150,7 +151,7 @@ class Collection:
         any with `download=False`, is listed in the report instead. `verify` reads the whole index
         to check it. Raises Busy while another process is updating.
         """
-        from .library.update import Cancel, Update
+        from .library.indexing.update import Cancel, Update
 
         names = None if features is None else _texts(features)
         update = Update(self.index_folder, names, progress, Cancel(cancel), download, verify)
@@ -161,7 +162,7 @@ class Collection:
         finally:
             self._cancels.discard(update.cancel)
         if update.changed and not report.cancelled:
-            from .ranking.warm_up import compile_kernels
+            from .search.warm_up import compile_kernels
 
             compile_kernels()
         return report
@@ -183,8 +184,8 @@ class Collection:
         limit: int | None = None,
     ) -> Results:
         """Rank the collection, best first: a hit for each file, or stack, less the examples'."""
-        from .round import Query
-        from .searching import run_search
+        from .search.query import run_search
+        from .search.round import Query
 
         words = _texts(text), _texts(unlike_text)
         query = Query((), (), *words, method, _texts(features) or None, selector, ranker, keep)
@@ -218,7 +219,7 @@ class Collection:
 
     def duplicates(self) -> list[list[Photo]]:
         """Groups of copies and near-copies, each with its largest photo first."""
-        from .copies import duplicate_groups
+        from .duplicates.groups import duplicate_groups
 
         return duplicate_groups(self._reader.view())
 
@@ -226,7 +227,7 @@ class Collection:
         self, features: str | Sequence[str] | None = None, examples: Iterable[Example] | None = None
     ) -> "FeatureTable":
         """The values that selectors see, for these examples or for a sample of the collection."""
-        from .searching import as_list, codes_of, identify, sets_needed
+        from .search.query import as_list, codes_of, identify, sets_needed
         from .values.statistics import feature_table
 
         view, names, codes = self._reader.view(), _texts(features) or None, None

@@ -17,7 +17,7 @@ from ..features.errors import MorelikeError
 from .photos import Photo
 
 if TYPE_CHECKING:
-    from .results import Hit
+    from .search.results import Hit
 
 LIST_SUFFIXES = (".csv", ".json", ".txt")
 LIST_VERSION = 1

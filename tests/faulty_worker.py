@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from morelike.core.library import pool, worker
+from morelike.core.library.indexing import pool, worker
 from morelike.features import decoding
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 import numpy as np
 from pictures import picture
 
-from morelike.core.library.records import Content, FileState, to_seconds
-from morelike.core.library.writer import writing
+from morelike.core.library.store.records import DecodedPhoto, FileState, to_seconds
+from morelike.core.library.store.writer import writing
 from morelike.features.sets import SETS
 from morelike.features.thumbnail import encode_thumbnail
 
@@ -23,7 +23,7 @@ def fill(collection, files):
         for number, (path, facts) in enumerate(files.items()):
             seed = facts.get("seed", 10**6 + number)
             fingerprint = random_codes(seed)[:16]
-            content = Content(
+            content = DecodedPhoto(
                 THUMBNAIL + b"photo %d." % seed,
                 *facts.get("size", (300, 200)),
                 facts.get("format", "jpeg"),

@@ -81,7 +81,7 @@ def update_with_bar(
 
 
 def _tell_costs(collection: "Collection", features: Sequence[str]) -> None:
-    from ...core.library.pool import estimated_seconds
+    from ...core.library.indexing.pool import estimated_seconds
     from ...features.networks.models import MODELS, is_ready
 
     for name in features:

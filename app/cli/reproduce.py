@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _experiments(args: argparse.Namespace) -> Iterator[Experiment]:
-    from ...core.evaluation import synthetic
+    from ...core.evaluation.papers import synthetic
 
     scores = synthetic.kind_scores(args.seed)
     yield "prasad-table-1", synthetic.table_1(scores), []
@@ -77,7 +77,8 @@ def _experiments(args: argparse.Namespace) -> Iterator[Experiment]:
 
 
 def _on_photos(args: argparse.Namespace) -> Iterator[Experiment]:
-    from ...core.evaluation import experiments, read_labels
+    from ...core.evaluation import read_labels
+    from ...core.evaluation.papers import experiments
 
     with open_indexed(args.folder, ["look"]) as collection:
         labels = read_labels(collection, args.labels)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from ...core import MorelikeError
-from ...core.library.pool import estimated_seconds
+from ...core.library.indexing.pool import estimated_seconds
 from ...features.networks.models import MODELS, is_ready, prepare
 from . import dialogs
 from .indexer import Indexer

@@ -179,7 +179,7 @@ class Library(QObject):
 
 def _warm_up(collection: Collection) -> None:
     """Load what a round needs while the user is still choosing a first photo."""
-    from ...core.ranking.warm_up import load_kernels
+    from ...core.search.warm_up import load_kernels
 
     load_kernels()  # a new collection has no photo to search from yet
     with suppress(MorelikeError):

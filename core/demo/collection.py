@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..library.catalogue import writing_errors
 from ..library.home import home_folder
+from ..library.store.catalogue import writing_errors
 
 if TYPE_CHECKING:
     from ..collection import Collection

@@ -12,7 +12,7 @@ from random import Random
 from ...features.errors import MorelikeError
 from ..collection import Collection
 from ..filters import Filter
-from ..results import Listing
+from ..search.results import Listing
 from .label_files import LabelError, Row, read_rows
 from .names import photos_named, relative_name
 

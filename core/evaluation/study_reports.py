@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import fmean
 
 from ...features.errors import MorelikeError
-from ..work.studies import Studies, Study, StudyQuery
 from .measures import Measures, measure, paired_test
+from .studies import Studies, Study, StudyQuery
 from .tables import Table, write_csv
 from .trec import file_name, write_qrels, write_run
 

@@ -13,9 +13,10 @@ from platformdirs import user_data_path
 
 from ...features.errors import MorelikeError
 from ...features.sets import DEFAULT_SETS
-from . import catalogue, manifest
-from .catalogue import writing_errors
+from . import manifest
 from .manifest import Manifest
+from .store import catalogue
+from .store.catalogue import writing_errors
 
 _OPENED = "opened"  # an empty file whose date orders the recent collections
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ...features.errors import MorelikeError
-from .disk import replace_contents
+from ..disk import replace_contents
 from .errors import NewerIndex
 
 VERSION = 1

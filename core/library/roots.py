@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...features.errors import MorelikeError
-from . import home, manifest, upkeep
-from .subset import folders_under
-from .view import View
-from .writer import writing
+from . import home, manifest
+from .reading.index_view import IndexView
+from .reading.subset import folders_under
+from .store import erase
+from .store.repair import repair
+from .store.writer import writing
 
 
 def add(index: Path, root: Path) -> None:
@@ -25,7 +27,8 @@ def remove(index: Path, root: Path) -> None:
         )
     with writing(index) as writer:
         folders = writer.db.execute("SELECT id FROM folders WHERE root = ?", (number,)).fetchall()
-        upkeep.erase_folders(writer, [folder for (folder,) in folders])
+        repair(writer)
+        erase.erase_folders(writer, [folder for (folder,) in folders])
         home.edit_manifest(
             index,
             lambda now: replace(now, roots={n: r for n, r in now.roots.items() if n != number}),
@@ -47,6 +50,7 @@ def move(index: Path, old: str | os.PathLike[str], new: Path) -> None:
         writer.commit()
 
 
-def confirm_deleted(view: View, folder: Path) -> None:
+def confirm_deleted(view: IndexView, folder: Path) -> None:
     with writing(view.folder) as writer:
-        upkeep.erase_folders(writer, folders_under(view, folder), only_missing=True)
+        repair(writer)
+        erase.erase_folders(writer, folders_under(view, folder), only_missing=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..selection.examples import Examples
+from ..values.examples import Examples
 from ..values.families import fitted_weights, prior_weights
 from .geometry import clusters
 from .scoring import Scoring

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..selection.examples import Examples
+from ..values.examples import Examples
 from ..values.families import prior_weights
 from .geometry import unit_rows
 from .scoring import Scoring

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..selection.examples import Examples
+from ..values.examples import Examples
 
 MOST_PROBES = 6
 

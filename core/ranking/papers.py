@@ -4,7 +4,7 @@ import numpy as np
 
 from ...features.errors import MorelikeError
 from ...features.look.wavelet import NORM_OF_CODE
-from ..selection.examples import Examples
+from ..values.examples import Examples
 from .geometry import centre_probes, rms_distances
 from .scoring import Score, Scoring
 

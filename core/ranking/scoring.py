@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..selection.examples import Examples
 from ..values.columns import Columns
+from ..values.examples import Examples
 
 Score = Callable[[np.ndarray], np.ndarray]
 

@@ -1,7 +1,7 @@
 """Feature selection: examples in, one score per feature out."""
 
+from ..values.examples import Examples, Scored, Selector
 from .auto import auto_scores
-from .examples import Examples, Scored, Selector
 from .selectors import PAPER_SELECTORS, FixedScores, every_feature, hybrid
 
 SELECTORS: dict[str, Selector] = {

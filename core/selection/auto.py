@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..values.examples import Examples
 from ..values.families import prior_weights
-from .examples import Examples
 
 UNLIKED_PULL = 0.5
 PRIOR_PHOTOS = 4  # each variance starts from this many photos' worth of the collection's

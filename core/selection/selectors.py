@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from ...features.errors import MorelikeError
+from ..values.examples import Examples, Scored, Selector
 from . import prasad
-from .examples import Examples, Scored, Selector
 from .relieff import relieff
 
 Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]

@@ -12,7 +12,7 @@ from ..photos import Photo, Picture
 
 if TYPE_CHECKING:
     from ..collection import Collection
-    from ..results import Results
+    from ..search.results import Results
     from ..selection import FixedScores
 
 Mark: TypeAlias = bool | None  # liked, unliked, or unmarked

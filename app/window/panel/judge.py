@@ -8,10 +8,10 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSpinBox, QWidget
 
 from ....core.evaluation.setups import Setup
+from ....core.evaluation.studies import MAX_DEPTH, Case, Studies, Study
 from ....core.evaluation.study_reports import export_study, method_table, query_table
 from ....core.evaluation.tables import Table
 from ....core.methods import METHODS
-from ....core.work.studies import MAX_DEPTH, Case, Studies, Study
 from ..dialogs import Sheet, ask_text, choose_folder, confirm
 from ..host import PanelHost
 from ..widgets import STRETCH, button, column, label, menu_button, named, row

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
 from ....core import Photo
-from ....core.work.studies import Case, Studies
+from ....core.evaluation.studies import Case, Studies
 from ..host import PanelHost
 from ..widgets import STRETCH, button, column, label, row
 from ..wording import dotted, readable

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ....core import Collection, MorelikeError, Photo, Picture, Results
 from ....core.evaluation.charts import Spread
-from ....core.explanation import Explanation, Feature
+from ....core.search.explanation import Explanation, Feature
 from ....core.work import Search
 from ..host import PanelHost
 from ..widgets import STRETCH, ElidedLabel, column, label

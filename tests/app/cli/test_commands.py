@@ -10,7 +10,7 @@ from pictures import album, photo
 from morelike.app.cli import main
 from morelike.app.cli.desktop import exec_quoted
 from morelike.core import Collection
-from morelike.core.library.writer import write_lock
+from morelike.core.library.store.writer import write_lock
 from morelike.core.work import Search
 
 RED, BLUE = (230, 20, 20), (20, 20, 230)

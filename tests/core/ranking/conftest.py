@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from morelike.core.selection.examples import Examples
 from morelike.core.values.balance import TRENDS
 from morelike.core.values.columns import FAMILY_SPANS, Columns
+from morelike.core.values.examples import Examples
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from morelike.core.work.studies import Studies
+from morelike.core.evaluation.studies import Studies
 
 
 @pytest.fixture

@@ -1,0 +1,202 @@
+"""The indexing subprocesses, seen from their parent. One that dies or hangs is replaced alone."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from ....features.errors import MorelikeError
+from ....features.networks.models import MODELS
+
+COMMAND = [sys.executable, "-P", "-m", f"{__package__}.worker"]
+MAX_WORKERS = 12
+WORKERS_FOR = {"subject": 8, "words": 3}  # each holds its own copy of the network
+MEMORY = 1750 * 10**6  # for all workers and their pixels. A photo that needs more is decoded alone.
+_WORKER_MEMORY = 110 * 10**6  # a worker's own, before any pixels
+HANG_SECONDS = 30.0  # and one more for each 5 MB that the decoding reserved
+_LOADING_SECONDS = 600.0
+_QUEUED = 8  # requests sent ahead, so that a worker never waits for the parent
+_START_ATTEMPTS = 3
+_ONE_THREAD = dict.fromkeys(
+    [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")], "1"
+)
+# Otherwise glibc hands each photo's buffers back to the system, and faults them in for the next.
+_KEEP_BUFFERS = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_": str(16 << 20)}
+
+
+@dataclass(frozen=True)
+class Job:
+    request: tuple[Any, ...]
+    done: Callable[[Any], None]
+    failed: Callable[[str, str], None]  # at fault (reading, content, loading or worker), and why
+
+
+def worker_count() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return min(len(allowed(0)) if allowed else os.cpu_count() or 1, MAX_WORKERS)
+
+
+def estimated_seconds(name: str, photos: int) -> float:
+    """How long a network's pass over so many photos should take on this computer."""
+    return photos * MODELS[name].seconds_per_photo / min(worker_count(), WORKERS_FOR[name])
+
+
+class _Worker:
+    def __init__(self, hear: Callable[["_Worker", str, Any], None]) -> None:
+        self.jobs: deque[Job] = deque()
+        self.deadline = time.monotonic() + _LOADING_SECONDS
+        self.loading = True
+        self.hung = False
+        self.reserved = 0
+        # A group of its own keeps Ctrl-C for the parent, which then ends the workers.
+        apart: dict[str, Any] = {"process_group": 0}
+        if sys.platform == "win32":
+            apart = {"creationflags": subprocess.CREATE_NO_WINDOW}
+        self.process = subprocess.Popen(
+            COMMAND,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | _ONE_THREAD | _KEEP_BUFFERS,
+            **apart,
+        )
+        self._listener = threading.Thread(target=self._listen, args=(hear,), daemon=True)
+        self._listener.start()
+
+    def send(self, message: tuple[Any, ...]) -> None:
+        assert self.process.stdin
+        with suppress(OSError):  # it has died, and its listener is about to say so
+            self.process.stdin.write(pickle.dumps(message))
+            self.process.stdin.flush()
+
+    def end(self) -> None:
+        self.process.kill()
+        with suppress(OSError), self.process:  # closes the pipes, and waits
+            self._listener.join()
+
+    def _listen(self, hear: Callable[["_Worker", str, Any], None]) -> None:
+        assert self.process.stdout
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                hear(self, *pickle.load(self.process.stdout))
+        hear(self, "died", None)
+
+
+class Pool:
+    """Workers start when there is work for them. Every callback runs inside `wait`."""
+
+    def __init__(self) -> None:
+        self.size = worker_count()
+        self._workers: list[_Worker] = []
+        self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._asking: deque[tuple[_Worker, int]] = deque()
+        self._failed_starts = 0
+
+    @property
+    def has_idle_worker(self) -> bool:
+        return sum(bool(worker.jobs) for worker in self._workers) < self.size
+
+    def post(self, callback: Callable[[], None]) -> None:
+        """Have `wait` call this. Safe from any thread."""
+        self._events.put(callback)
+
+    def fill(self, take: Callable[[], Job | None], queued: int = _QUEUED, workers: int = 0) -> None:
+        """Hand out jobs, while they last, until the first `workers` (or all) have `queued` each."""
+        size = min(workers or self.size, self.size)
+        while True:
+            worker = min(self._workers[:size], key=lambda each: len(each.jobs), default=None)
+            if worker and len(worker.jobs) >= queued:
+                worker = None  # only now is another worth its start-up
+            if (worker is None and len(self._workers) >= size) or not (job := take()):
+                return
+            self._give(worker or self._start(), job)
+
+    def wait(self, seconds: float) -> None:
+        """Run the callbacks that are ready, waiting at most this long for the first."""
+        with suppress(Empty):
+            self._events.get(timeout=seconds)()
+        for _ in range(self._events.qsize()):
+            self._events.get()()
+        for worker in self._workers:
+            if worker.jobs and time.monotonic() > worker.deadline and self._events.empty():
+                worker.hung = True
+                worker.process.kill()
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.process.kill()
+        while self._workers:
+            self._workers.pop().end()
+        self._asking.clear()
+
+    def _start(self) -> _Worker:
+        try:
+            worker = _Worker(lambda *message: self.post(partial(self._hear, *message)))
+        except OSError as error:
+            raise MorelikeError(f"Cannot start an indexing process: {error}") from error
+        self._workers.append(worker)
+        return worker
+
+    def _give(self, worker: _Worker, job: Job) -> None:
+        if not worker.jobs and not worker.loading:
+            worker.deadline = time.monotonic() + HANG_SECONDS
+        worker.jobs.append(job)
+        worker.send(job.request)
+
+    def _hear(self, worker: _Worker, kind: str, value: Any) -> None:
+        if worker not in self._workers:
+            return
+        if kind == "died":
+            self._replace(worker)
+        elif kind == "reserve":
+            worker.deadline, worker.reserved = float("inf"), 0
+            self._asking.append((worker, value))
+        else:
+            worker.loading = kind == "loading"
+            worker.deadline = time.monotonic() + (
+                _LOADING_SECONDS if worker.loading else HANG_SECONDS
+            )
+            worker.reserved = 0
+            if kind == "done":
+                self._failed_starts = 0
+                worker.jobs.popleft().done(value)
+            elif kind == "failed":
+                worker.jobs.popleft().failed(*value)
+        self._grant()
+
+    def _grant(self) -> None:
+        while self._asking:
+            worker, needed = self._asking[0]
+            in_use = sum(each.reserved for each in self._workers)
+            if in_use and in_use + needed > MEMORY - self.size * _WORKER_MEMORY:
+                return
+            self._asking.popleft()
+            worker.reserved = needed
+            worker.deadline = time.monotonic() + HANG_SECONDS + needed / 5e6
+            worker.send(("granted",))
+
+    def _replace(self, worker: _Worker) -> None:
+        self._workers.remove(worker)
+        self._asking = deque(each for each in self._asking if each[0] is not worker)
+        worker.end()
+        if worker.loading:
+            self._failed_starts += 1
+            if self._failed_starts >= _START_ATTEMPTS * self.size:
+                command, code = " ".join(COMMAND), worker.process.returncode
+                raise MorelikeError(f"The indexing process `{command}` keeps ending with {code}")
+        elif worker.jobs:
+            reason = "the decoder hung on it" if worker.hung else "the decoder crashed on it"
+            worker.jobs.popleft().failed("worker", reason)
+        if worker.jobs:
+            successor = self._start()
+            for job in worker.jobs:
+                self._give(successor, job)

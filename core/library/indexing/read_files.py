@@ -1,0 +1,204 @@
+"""Reading the files that a scan listed: fingerprint each, and decode those with a new content.
+
+Threads do the fingerprints, ahead of the workers, so they are what waits for a slow disk.
+"""
+
+import os
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+
+from ....features.decoding import Undecodable
+from ....features.errors import MorelikeError
+from ..reports import Meter, Report
+from ..store.records import DecodedPhoto, FileState
+from ..store.writer import Writer
+from .fingerprint import fingerprint
+from .pool import Job, Pool
+
+_DUE = "FROM unread JOIN folders ON folder = id WHERE due AND NOT offline"
+
+
+@dataclass(slots=True)
+class _File:
+    folder: int
+    name: bytes
+    path: str
+    fingerprint: bytes = b""
+    state: FileState = FileState(0, 0, 0)  # noqa: RUF009 (a tuple)
+    cost_a_worker: bool = False
+
+
+class FileReader:
+    """It makes two passes. A file that replaces another waits for the second, because the old
+    content may turn up under a new name, and then it is that file that keeps the marks."""
+
+    def __init__(
+        self, writer: Writer, pool: Pool, roots: dict[int, Path], report: Report, meter: Meter
+    ) -> None:
+        self._writer, self._db, self._pool = writer, writer.db, pool
+        self._roots, self._report, self._meter = roots, report, meter
+        self._total = self._db.execute(f"SELECT count(*) {_DUE}").fetchone()[0]
+        self._done = 0
+        self._after: tuple[int, bytes] | None = (0, b"")  # None once the first pass is handed out
+        self._waiting: deque[_File] = deque()
+        self._replacing: list[_File] | None = []  # None in the second pass
+        self._in_hand = 0
+        self._to_read: SimpleQueue[_File | None] = SimpleQueue()
+        self._to_decode: deque[Job] = deque()
+        self._copies: dict[bytes, list[_File]] = {}  # by the content being decoded, first its file
+        self._readers = max(2, pool.size // 2) if self._total else 0
+        for _ in range(self._readers):
+            # A daemon, because nothing can interrupt a read from a dead network drive.
+            threading.Thread(target=self._read_files, daemon=True).start()
+        if self._total:
+            meter(0, self._total)
+
+    @property
+    def finished(self) -> bool:
+        return self._done == self._total
+
+    def take(self) -> Job | None:
+        return self._to_decode.popleft() if self._to_decode else None
+
+    def read_ahead(self) -> None:
+        while self._in_hand < 12 * self._pool.size + 8 and (file := self._next_file()):
+            self._in_hand += 1
+            self._to_read.put(file)
+
+    def close(self) -> None:
+        self._readers, readers = 0, self._readers
+        for _ in range(readers):
+            self._to_read.put(None)
+
+    def _next_file(self) -> _File | None:
+        if not self._waiting and self._after:
+            query = (
+                f"SELECT folder, name, root, path {_DUE} AND (folder, name) > (?, ?) "
+                "ORDER BY folder, name LIMIT 512"
+            )
+            batch = self._db.execute(query, self._after).fetchall()
+            self._after = batch[-1][:2] if batch else None
+            for folder, name, root, path in batch:
+                absolute = os.path.join(self._roots[root], os.fsdecode(path), os.fsdecode(name))
+                self._waiting.append(_File(folder, name, absolute))
+        if not self._waiting and not self._in_hand and self._replacing:
+            self._waiting.extend(self._replacing)
+            self._replacing = None
+        return self._waiting.popleft() if self._waiting else None
+
+    def _read_files(self) -> None:
+        while (file := self._to_read.get()) and self._readers:
+            try:
+                file.fingerprint, file.state = fingerprint(file.path)
+                self._pool.post(partial(self._identify, file))
+            except Undecodable as error:
+                self._pool.post(partial(self._skip, file, "content", str(error)))
+            except OSError as error:
+                self._pool.post(partial(self._skip, file, "reading", error.strerror or str(error)))
+
+    def _identify(self, file: _File) -> None:
+        row = self._writer.row_of(file.fingerprint)
+        if self._replacing is not None and self._replaces_another(file, row):
+            self._replacing.append(file)
+            self._in_hand -= 1
+        elif row is not None:
+            self._place(file, row)
+        elif file.fingerprint in self._copies:
+            self._copies[file.fingerprint].append(file)
+        else:
+            self._copies[file.fingerprint] = [file]
+            request = ("decode", file.path, file.state)
+            self._to_decode.append(
+                Job(request, partial(self._add, file), partial(self._fail, file))
+            )
+
+    def _add(self, file: _File, content: DecodedPhoto) -> None:
+        row = self._writer.add_content(file.fingerprint, content)
+        self._report.decoded += 1
+        for copy in self._copies.pop(file.fingerprint):
+            self._place(copy, row)
+
+    def _fail(self, file: _File, fault: str, reason: str) -> None:
+        if fault == "loading":
+            raise MorelikeError(f"Cannot compute the 'look' features: {reason}")
+        _, *copies = self._copies.pop(file.fingerprint)
+        if fault == "worker" and not file.cost_a_worker:
+            # Once may be the drive, or the system short of memory. Twice is the file.
+            file.cost_a_worker = True
+            self._to_read.put(file)
+        else:
+            self._skip(file, fault, reason)
+        for copy in copies:
+            self._identify(copy)
+
+    def _occupant(self, file: _File) -> tuple[int, int | None] | None:
+        query = "SELECT id, row FROM files WHERE (folder, name) = (?, ?) AND gone IS NULL"
+        return self._db.execute(query, (file.folder, file.name)).fetchone()
+
+    def _former_self(self, file: _File, row: int) -> tuple[int, bool] | None:
+        """A file that had this content and has left its place; and whether that was elsewhere."""
+        for same_name in ("AND name = :name", ""):
+            query = f"""
+                SELECT id, (folder, name) != (:folder, :name) FROM (
+                    SELECT * FROM files INDEXED BY files_left
+                    WHERE row = :row {same_name} AND (gone IS NOT NULL OR stamp = 0)
+                    LIMIT 20)  -- any copy will do, and there may be thousands
+                ORDER BY folder != :folder, gone IS NULL, gone DESC, id LIMIT 1"""
+            values = {"row": row, "folder": file.folder, "name": file.name}
+            if found := self._db.execute(query, values).fetchone():
+                return found
+        return None
+
+    def _replaces_another(self, file: _File, row: int | None) -> bool:
+        occupant = self._occupant(file)
+        if not occupant or occupant[1] in (row, None):
+            return False
+        return row is None or not self._former_self(file, row)
+
+    def _place(self, file: _File, row: int) -> None:
+        occupant = self._occupant(file)
+        replacement = occupant and occupant[0]
+        if not (occupant and occupant[1] in (row, None)) and (
+            former := self._former_self(file, row)
+        ):
+            if occupant:
+                self._db.execute(
+                    "UPDATE files SET gone = ? WHERE id = ?", (time.time(), replacement)
+                )
+            replacement, moved = former
+            self._report.moved += moved
+        if replacement is None:
+            self._writer.add_file(file.folder, file.name, file.state, row)
+            self._report.added += 1
+        else:
+            self._db.execute(
+                "UPDATE files SET (folder, name, size, modified, stamp, row, gone) "
+                "= (?, ?, ?, ?, ?, ?, NULL) WHERE id = ?",
+                (file.folder, file.name, *file.state, row, replacement),
+            )
+        self._db.execute(
+            "DELETE FROM unread WHERE (folder, name) = (?, ?)", (file.folder, file.name)
+        )
+        self._count()
+
+    def _skip(self, file: _File, fault: str, reason: str) -> None:
+        retry = fault == "reading"
+        reason = reason.encode(errors="replace").decode()  # it may quote a name that is not UTF-8
+        self._db.execute(
+            "UPDATE unread SET due = ?1, reason = ?2 "
+            "WHERE (folder, name) = (?3, ?4) AND (due != ?1 OR reason IS NOT ?2)",
+            (retry, reason, file.folder, file.name),
+        )
+        if not retry and (occupant := self._occupant(file)):
+            self._db.execute("UPDATE files SET row = NULL WHERE id = ?", (occupant[0],))
+        self._count()
+
+    def _count(self) -> None:
+        self._in_hand -= 1
+        self._done += 1
+        self._meter(self._done, self._total)

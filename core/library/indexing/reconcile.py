@@ -1,0 +1,213 @@
+"""Comparing the folders with the catalogue: what is new or changed, gone, or offline."""
+
+import marshal
+import os
+import threading
+import time
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from xxhash import xxh3_128_digest
+
+from ....features.decoding import Undecodable
+from ..reports import Meter
+from ..store.records import file_stamp
+from ..store.writer import Writer
+from .fingerprint import fingerprint
+from .walk import BROKEN_LINK, Entry, Folder, Walk
+
+Key = tuple[int, str]  # a root's number, and a path within it
+_PROBES = 50  # files read, at most, to tell whether a volume is the one we know
+
+
+class Known(NamedTuple):
+    id: int
+    digest: bytes | None
+    volume: str | None
+    offline: int
+    problem: str | None
+
+
+def _digest(entries: list[Entry]) -> bytes | None:
+    return xxh3_128_digest(marshal.dumps(entries, 2)) if entries else None
+
+
+def _lineage(key: Key) -> list[Key]:
+    """A folder's ancestors and the folder itself, from the root down."""
+    root, path = key
+    parts = path.split("/") if path else []
+    return [(root, "/".join(parts[:depth])) for depth in range(len(parts) + 1)]
+
+
+class Scan:
+    """Lists in `unread` the files that need reading. It opens none, unless a volume is in doubt."""
+
+    def __init__(self, writer: Writer, roots: dict[int, Path], excluded: list[Path]) -> None:
+        self.started = time.time()  # marks the files that this run found gone
+        self._writer, self._db = writer, writer.db
+        self._roots, self._excluded = roots, excluded
+        self._own_device = writer.folder.stat().st_dev
+        folders = self._db.execute(f"SELECT root, path, {', '.join(Known._fields)} FROM folders")
+        self._known = {(row[0], os.fsdecode(row[1])): Known._make(row[2:]) for row in folders}
+
+    def run(self, meter: Meter, cancel: threading.Event) -> None:
+        with_photos: set[Key] = set()
+        empty: dict[Key, Folder] = {}  # judged last: the drive under one may turn out to be absent
+        absent: dict[Key, str] = {}
+        count = 0
+        for folder in Walk(self._roots, self._excluded):
+            if cancel.is_set():
+                return
+            key = (folder.root, folder.path)
+            known = self._known.get(key)
+            was = known.volume if known else None
+            if folder.error:
+                vanished = isinstance(folder.error, FileNotFoundError | NotADirectoryError)
+                absent[key] = (
+                    "" if vanished else f"a folder that cannot be listed ({folder.error.strerror})"
+                )
+            elif (folder.volume or was) and not self._is_familiar(folder, was):
+                absent[key], folder.descend = "", False
+            elif any(entry[1] != BROKEN_LINK for entry in folder.entries):
+                with_photos.add(key)
+                self._reconcile(key, folder.entries, folder.volume)
+                count += len(folder.entries)
+                meter(count, 0)
+            elif known or folder.volume or folder.entries:
+                empty[key] = folder
+        absent = self._empty_drives(with_photos) | absent
+        self._settle(with_photos, empty, absent)
+        meter(count, count)
+
+    def _empty_drives(self, with_photos: set[Key]) -> dict[Key, str]:
+        """Roots, mount points and links that had photos, and now show none at all."""
+        drives = {key for key, known in self._known.items() if known.volume} - with_photos
+        for key in with_photos:
+            if not drives:
+                break
+            drives.difference_update(_lineage(key))
+        return {key: "" for key in drives if not self._is_removed_link(key)}
+
+    def _is_removed_link(self, key: Key) -> bool:
+        was_link = (self._known[key].volume or "").startswith("link")
+        return was_link and not os.path.islink(self._roots[key[0]] / key[1])
+
+    def _settle(
+        self, with_photos: set[Key], empty: dict[Key, Folder], absent: dict[Key, str]
+    ) -> None:
+        """Deal with each folder in which the walk found no photo."""
+        offline = {key for key in absent if self._holds_photos(key)}
+        for key in (self._known.keys() | empty.keys() | absent.keys()) - with_photos:
+            top = next((above for above in _lineage(key) if above in offline), None)
+            if top:
+                self._flag(key, True, absent[key] if key == top else None)
+            elif absent.get(key):
+                self._flag(key, False, absent[key])
+            elif folder := empty.get(key):
+                self._reconcile(key, folder.entries, folder.volume)
+            elif key in self._known:
+                self._reconcile(key, [], None)
+
+    def _flag(self, key: Key, offline: bool, problem: str | None) -> None:
+        known = self._known.get(key)
+        if not known or (known.offline, known.problem) != (offline, problem):
+            update = "UPDATE folders SET offline = ?, problem = ? WHERE id = ?"
+            self._db.execute(update, (offline, problem, self._writer.folder_id(*key)))
+
+    def _searchable(self, key: Key, column: str) -> tuple[str, tuple[int | bytes, ...]]:
+        """A query for the searchable files in a folder and below it."""
+        path = os.fsencode(key[1])
+        below = (path + b"/", path + b"0") if path else (b"", b"\xff" * 300)
+        query = (
+            f"SELECT {column} FROM folders CROSS JOIN files ON folder = folders.id "
+            "WHERE root = ? AND (path = ? OR path >= ? AND path < ?) "
+            "AND gone IS NULL AND row IS NOT NULL"
+        )
+        return query, (key[0], path, *below)
+
+    def _holds_photos(self, key: Key) -> bool:
+        return self._db.execute(*self._searchable(key, "1")).fetchone() is not None
+
+    def _is_familiar(self, folder: Folder, was: str | None) -> bool:
+        """Whether what is at a root, mount point or link is the volume that was indexed there.
+
+        Device numbers are reused between drives and change on replugging, so except on the
+        index's own disk only the photos can tell.
+        """
+        key = (folder.root, folder.path)
+        if folder.volume == was and folder.device == self._own_device:
+            return True
+        if not self._holds_photos(key):
+            return True
+        sizes, probes = None, _PROBES
+        for inner in Walk({folder.root: Path(folder.real)}, self._excluded):
+            if not inner.entries:
+                continue
+            same = self._known.get((folder.root, "/".join(filter(None, (folder.path, inner.path)))))
+            if same and same.digest == _digest(inner.entries):
+                return True
+            if sizes is None:
+                found = self._db.execute(*self._searchable(key, "size"))
+                sizes = np.sort(np.fromiter((size for (size,) in found), np.int64))
+            wanted = np.array([entry[1] for entry in inner.entries])
+            matches = sizes[np.searchsorted(sizes, wanted) % len(sizes)] == wanted
+            for place in islice(np.flatnonzero(matches), probes):
+                probes -= 1
+                with suppress(OSError, Undecodable):
+                    content, _ = fingerprint(os.path.join(inner.real, inner.entries[place][0]))
+                    if self._writer.row_of(content) is not None:
+                        return True
+        return False
+
+    def _reconcile(self, key: Key, entries: list[Entry], volume: str | None) -> None:
+        known, digest = self._known.get(key), _digest(entries)
+        if (
+            known
+            and known[1:] == (digest, volume, False, None)
+            and (entries or not self._has(known))
+        ):
+            return
+        folder = known.id if known else self._writer.folder_id(*key)
+        if not (known and entries and known.digest == digest):
+            self._compare(folder, entries)
+        self._db.execute(
+            "UPDATE folders SET digest = ?, volume = ?, offline = 0, problem = NULL WHERE id = ?",
+            (digest, volume, folder),
+        )
+        self._writer.commit_if_due()
+
+    def _has(self, known: Known) -> bool:
+        query = "SELECT 1 FROM files WHERE folder = ? AND gone IS NULL"
+        return self._db.execute(query, (known.id,)).fetchone() is not None
+
+    def _compare(self, folder: int, entries: list[Entry]) -> None:
+        db = self._db
+        present, returning = {}, {}
+        query = "SELECT id, name, stamp, row IS NOT NULL, gone FROM files WHERE folder = ?"
+        for file, name, stamp, readable, gone in db.execute(query, (folder,)).fetchall():
+            if gone is None:
+                present[name] = (file, stamp if readable else None)
+            elif readable:
+                returning[name, stamp] = file
+        query = "SELECT name, stamp FROM unread WHERE folder = ?"
+        unread = dict(db.execute(query, (folder,)).fetchall())
+        due = []
+        for text, size, *times in entries:
+            name, stamp = os.fsencode(text), file_stamp(size, *times)
+            file, indexed = (None, None) if size == BROKEN_LINK else present.pop(name, (None, None))
+            if indexed == stamp:
+                continue
+            if file is None and (name, stamp) in returning:
+                db.execute("UPDATE files SET gone = NULL WHERE id = ?", (returning[name, stamp],))
+            elif unread.pop(name, None) != stamp:
+                due.append((folder, name, stamp))
+                if file is not None:
+                    db.execute("UPDATE files SET stamp = 0 WHERE id = ?", (file,))
+        db.executemany("INSERT OR REPLACE INTO unread VALUES (?, ?, ?, 1, NULL)", due)
+        dropped = [(folder, name) for name in unread]
+        db.executemany("DELETE FROM unread WHERE (folder, name) = (?, ?)", dropped)
+        missed = [(self.started, file) for file, _ in present.values()]
+        db.executemany("UPDATE files SET gone = ? WHERE id = ?", missed)

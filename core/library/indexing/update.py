@@ -1,0 +1,175 @@
+"""One update, in order: repair, scan, read what is new, erase what is unused, run the networks."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ....features.cache import cache_folder
+from ....features.errors import ModelUnavailable, MorelikeError
+from ....features.networks import models
+from ....features.sets import SETS
+from .. import home, manifest
+from ..errors import Damaged
+from ..reading import summary
+from ..reports import Meter, Progress, Report
+from ..store import erase
+from ..store.repair import repair
+from ..store.writer import Writer, writing
+from .backfill import Backfill
+from .pool import WORKERS_FOR, Pool
+from .read_files import FileReader
+from .reconcile import Scan
+
+IDLE_BEFORE_NETWORKS = 1.0  # seconds lost waiting for originals that make a network worth loading
+_TICK = 0.05
+
+log = logging.getLogger(__name__)
+
+
+class Cancel(threading.Event):
+    """Set by the collection, or through the caller's own event, which it leaves alone."""
+
+    def __init__(self, callers: threading.Event | None) -> None:
+        super().__init__()
+        self._callers = callers
+
+    def is_set(self) -> bool:
+        return super().is_set() or bool(self._callers and self._callers.is_set())
+
+
+@contextmanager
+def _finishing_on_ctrl_c(cancel: threading.Event) -> Iterator[None]:
+    """Hold a first Ctrl-C back until the batch in hand is committed. A second acts at once."""
+    ours = threading.current_thread() is threading.main_thread()
+    if not ours or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        cancel.set()
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        interrupted = signal.signal(signal.SIGINT, signal.default_int_handler) is not interrupt
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+@dataclass
+class Update:
+    folder: Path
+    features: Sequence[str] | None
+    progress: Callable[[Progress], None] | None
+    cancel: threading.Event
+    download: bool
+    verify: bool
+    report: Report = field(default_factory=Report)
+    changed: bool = False
+
+    def run(self) -> Report:
+        for name in self.features or ():
+            if name not in SETS:
+                raise MorelikeError(f"Unknown feature set {name!r}: choose from {', '.join(SETS)}")
+        for name in filter(models.is_ready, self.features or ()):
+            self._adopt(name)
+        with _finishing_on_ctrl_c(self.cancel):
+            try:
+                self._attempt()
+            except Damaged:  # damage that left the stamps alone
+                self.verify = True
+                self._attempt()
+        self.report.cancelled = self.cancel.is_set()
+        return self.report
+
+    def _attempt(self) -> None:
+        with writing(self.folder, verify=self.verify) as writer, closing(Pool()) as pool:
+            known, generation = manifest.load(self.folder), writer.generation
+            wanted = known.features if self.features is None else self.features
+            networks = [name for name in SETS if name in wanted and name != "look"]
+            repair(writer, self.verify)
+            own_data = [home.home_folder(), self.folder.parent, cache_folder()]
+            scan = Scan(writer, known.roots, own_data)
+            scan.run(Meter("scan", self.progress), self.cancel)
+            writer.commit()
+            self._catch_up(writer, pool, "look", Backfill(writer, "look"))
+            ready = {name: Backfill(writer, name) for name in networks if models.is_ready(name)}
+            self._read_files(writer, pool, known.roots, ready)
+            for name in networks:
+                if not self.cancel.is_set() and (name in ready or self._prepare(writer, name)):
+                    self._adopt(name)
+                    self._catch_up(writer, pool, name, ready.get(name) or Backfill(writer, name))
+            pool.close()
+            if not self.cancel.is_set():
+                erase.erase_unused(writer)
+            gone = "SELECT count(*) FROM files WHERE gone >= ?"
+            self.report.removed = writer.db.execute(gone, (scan.started,)).fetchone()[0]
+            self.report.skipped = writer.db.execute(summary.COUNT_SKIPPED).fetchone()[0]
+            self.changed |= writer.generation != generation
+
+    def _read_files(
+        self, writer: Writer, pool: Pool, roots: dict[int, Path], networks: dict[str, Backfill]
+    ) -> None:
+        if self.cancel.is_set():
+            return
+        meter = Meter("look", self.progress)
+        with closing(FileReader(writer, pool, roots, self.report, meter)) as reader:
+            idle = 0.0
+            while not reader.finished and not self.cancel.is_set():
+                reader.read_ahead()
+                pool.fill(reader.take)
+                starved, since = pool.has_idle_worker, time.monotonic()
+                if starved and idle > IDLE_BEFORE_NETWORKS:
+                    for name, backfill in networks.items():
+                        pool.fill(backfill.take, queued=1, workers=WORKERS_FOR[name])
+                pool.wait(_TICK)
+                idle += starved * (time.monotonic() - since)
+                writer.commit_if_due()
+        writer.commit()
+
+    def _catch_up(self, writer: Writer, pool: Pool, name: str, backfill: Backfill) -> None:
+        if not backfill.finished and not self.cancel.is_set():
+            backfill.meter = Meter(name, self.progress)
+            backfill.report()
+        while not backfill.finished and not self.cancel.is_set():
+            pool.fill(backfill.take, workers=WORKERS_FOR.get(name, 0))
+            pool.wait(_TICK)
+            writer.commit_if_due()
+        writer.commit()
+        if backfill.failure:
+            self._do_without(name, backfill.failure)
+
+    def _do_without(self, name: str, reason: str) -> None:
+        """Report a set that cannot be had, or raise if it is `look` or was asked for by name."""
+        if name == "look" or (self.features is not None and self.download):
+            raise ModelUnavailable(reason)
+        self.report.missing[name] = reason
+
+    def _prepare(self, writer: Writer, name: str) -> bool:
+        if writer.matrix(name).covered == writer.rows and self.features is None:
+            return False  # nothing to compute, so no reason to download
+        model = models.MODELS[name]
+        size = f"{model.download_bytes / 1e6:.0f} MB"
+        if not self.download:
+            self._do_without(name, f"The '{name}' features need a download of {size}")
+            return False
+        log.warning("Downloading %s (%s, once) for the '%s' features.", model.repo, size, name)
+        try:
+            return models.prepare(name, Meter("download", self.progress), self.cancel)
+        except ModelUnavailable as error:
+            self._do_without(name, str(error))
+            return False
+
+    def _adopt(self, name: str) -> None:
+        """Make a set one of the collection's own, which later updates keep up."""
+        if name not in manifest.load(self.folder).features:
+            home.edit_manifest(
+                self.folder, lambda old: replace(old, features=(*old.features, name))
+            )

@@ -1,0 +1,112 @@
+"""An indexing subprocess. It answers pickled requests in order, and ends when its parent does."""
+
+import faulthandler
+import gc
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from PIL import Image
+
+from ....features import decoding
+from ....features.sets import load_extractor
+from ....features.thumbnail import encode_thumbnail, open_thumbnail
+from ..store.records import DecodedPhoto, FileState
+from ..store.thumbnail_packs import Place, read_thumbnail
+from .fingerprint import file_state
+
+FREE_BYTES = 24 << 20  # a decoding that needs no more than this need not ask
+# For when a decoder hangs holding the GIL and the parent is dead, so that nobody else can end it.
+_LAST_RESORT_SECONDS = 1800
+
+
+def decode_file(path: str, state: FileState, reserve: Callable[[int], None]) -> DecodedPhoto:
+    try:
+        decoded = decoding.decode(Path(path), reserve=reserve)
+    finally:
+        if file_state(path).stamp != state.stamp:  # the fingerprint would be of another content
+            raise OSError("it was still being written")
+    thumbnail = encode_thumbnail(decoded.image)
+    facts = (decoded.width, decoded.height, decoded.format, decoded.taken, decoded.camera)
+    return DecodedPhoto(thumbnail, *facts, {"look": _codes("look", thumbnail)})
+
+
+def extract(name: str, index: Path, place: Place) -> bytes:
+    return _codes(name, read_thumbnail(index, place))
+
+
+def _codes(name: str, thumbnail: bytes) -> bytes:
+    return load_extractor(name)(open_thumbnail(thumbnail)).tobytes()
+
+
+def main() -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)  # a search, or any other program, goes first
+    # Decoders print, so the answers get a descriptor of their own.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    requests: SimpleQueue[tuple[Any, ...]] = SimpleQueue()
+    granted = threading.Semaphore(0)
+
+    def listen() -> None:
+        try:
+            while True:
+                request = pickle.load(sys.stdin.buffer)
+                granted.release() if request == ("granted",) else requests.put(request)
+        finally:
+            os._exit(0)
+
+    def say(kind: str, value: object = None) -> None:
+        answers.write(pickle.dumps((kind, value)))
+        answers.flush()
+
+    def reserve(needed: int) -> None:
+        if needed > FREE_BYTES:
+            say("reserve", needed)
+            granted.acquire()
+
+    threading.Thread(target=listen, daemon=True).start()
+    tasks: dict[str, Callable[..., object]] = {
+        "decode": partial(decode_file, reserve=reserve),
+        "extract": extract,
+    }
+    loaded = set()
+    while True:
+        task, *arguments = requests.get()
+        faulthandler.dump_traceback_later(_LAST_RESORT_SECONDS, exit=True)
+        needs = "look" if task == "decode" else arguments[0]
+        try:
+            # A step of its own, so that no photo is blamed for a slow or broken installation.
+            if needs not in loaded:
+                say("loading")
+                gc.disable()  # it would walk all that the libraries define, again and again
+                load_extractor(needs)(Image.new("RGB", (64, 64)))
+                gc.freeze()
+                gc.enable()
+                loaded.add(needs)
+                say("loaded")
+            say("done", tasks[task](*arguments))
+        except Exception as error:
+            fault, reason = _describe(error)
+            say("failed", (fault if needs in loaded else "loading", reason))
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _describe(error: Exception) -> tuple[str, str]:
+    """Say whose fault it is, and why. Not every exception survives pickling."""
+    if isinstance(error, OSError):
+        return "reading", error.strerror or str(error)
+    if isinstance(error, MemoryError):
+        return "reading", "not enough memory"
+    known = isinstance(error, decoding.Undecodable)
+    return "content", str(error) if known else f"{type(error).__name__}: {error}"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Reads an index, whichever process is writing to it."""

@@ -1,0 +1,207 @@
+"""One committed state of an index: its arrays, and looking up the photos behind them."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....features.errors import MorelikeError
+from ...photos import Photo, PhotoRef
+from ..errors import Damaged
+from ..manifest import Manifest
+from ..snapshot import Snapshot
+from ..store import catalogue
+from ..store.file_columns import FileColumns
+from ..store.records import from_seconds
+from ..store.thumbnail_packs import PLACE_COLUMNS, Place, read_thumbnail
+
+_CACHED_PHOTOS = 30_000
+_PHOTOS = """
+SELECT files.id, root, path, files.name, fingerprint, width, height, formats.name, taken, camera,
+       size, offline
+FROM files JOIN folders ON folder = folders.id JOIN contents USING (row)
+           JOIN formats ON format = formats.id WHERE """
+
+
+@dataclass(eq=False)
+class IndexView:
+    """The arrays are fixed. Names and dates are fetched when asked for, so they may be newer."""
+
+    folder: Path
+    manifest: Manifest
+    epoch: str
+    generation: int
+    files: FileColumns
+    snapshot: Snapshot
+    format_ids: dict[str, int]
+    subsets: dict[Any, Any] = field(default_factory=dict)  # the cache of `subset_of`
+    _by_id: dict[int, Photo] = field(default_factory=dict)
+    _by_path: dict[Any, Photo] = field(default_factory=dict)
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.files.live))
+
+    def covered(self, name: str) -> int:
+        """How many photos have a set's features."""
+        rows = self.snapshot.matrices[name].count if name in self.snapshot.matrices else 0
+        if rows in (0, len(self.snapshot.live)):
+            return rows and self.count
+        return int(np.count_nonzero(self.files.live & (self.files.row < rows)))
+
+    def holds(self, file: int) -> bool:
+        return 0 <= file < len(self.files.live) and bool(self.files.live[file])
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        with catalogue.reading(self.folder) as db:
+            return db.execute(sql, values).fetchall()
+
+    def photos(self, ids: Sequence[int]) -> list[Photo]:
+        """The photos with these ids, in one lookup."""
+        if len(self._by_id) > _CACHED_PHOTOS:
+            self._by_id = {}
+        known = self._by_id
+        if missing := [file for file in ids if file not in known]:
+            with catalogue.reading(self.folder) as db:
+                chosen = "files.id IN (SELECT value FROM json_each(?))"
+                found = self._select(db, chosen, json.dumps(missing))
+            known.update((photo.id, photo) for photo in found)
+        return [known.get(file) or self._erased(file) for file in ids]
+
+    def photos_at(self, paths: Iterable[str | os.PathLike[str]]) -> list[Photo | None]:
+        """The searchable photo at each path, however that is spelled."""
+        if len(self._by_path) > _CACHED_PHOTOS:
+            self._by_path = {}
+        known = self._by_path
+        keys = [os.fspath(path) for path in paths]
+        found = [known.get(key) for key in keys]
+        if not all(found):
+            with catalogue.reading(self.folder) as db:
+                for place, key in enumerate(keys):
+                    photo = found[place] = found[place] or self._at_any_spelling(db, key)
+                    if photo and os.path.isabs(key):
+                        known[key] = photo
+        return found
+
+    def find(self, ref: PhotoRef) -> Photo | None:
+        """In order: the very file, its id, any copy, and what has replaced it since a rebuild."""
+        ours = ref.collection == self.manifest.id
+        with catalogue.reading(self.folder) as db:
+            in_place = [self._at(db, path) for path in self._meanings(ref.relative)]
+            for photo in in_place:
+                if photo and photo.fingerprint == ref.fingerprint:
+                    return photo
+            if ours and ref.catalogue == self.epoch:
+                for photo in self._select(db, "files.id = ? AND gone IS NULL", ref.id):
+                    return photo
+            content = "fingerprint = ? AND gone IS NULL ORDER BY offline, root, path, files.name"
+            for photo in self._select(db, f"{content} LIMIT 1", bytes.fromhex(ref.fingerprint)):
+                return photo
+        if ours and ref.catalogue != self.epoch:
+            return next((each for each in in_place if each and each.ref.taken == ref.taken), None)
+        return None
+
+    def thumbnail(self, photo: Photo) -> bytes:
+        data = self._thumbnail(photo.fingerprint)
+        if data is None and (edited := self.find(photo.ref)):
+            data = self._thumbnail(edited.fingerprint)
+        if data is None:
+            raise MorelikeError(f"{photo.path} is no longer in the collection")
+        return data
+
+    def _thumbnail(self, fingerprint: str) -> bytes | None:
+        # The read lock stays on, so that the writer cannot move the thumbnail meanwhile.
+        with catalogue.reading(self.folder) as db:
+            query = f"SELECT {PLACE_COLUMNS} FROM contents WHERE fingerprint = ?"
+            place = db.execute(query, (bytes.fromhex(fingerprint),)).fetchone()
+            return read_thumbnail(self.folder, Place(*place)) if place else None
+
+    @cached_property
+    def folder_paths(self) -> dict[int, Path]:
+        roots = self.manifest.roots
+        folders = self.query("SELECT id, root, path FROM folders ORDER BY root, path")
+        return {id: roots[root] / os.fsdecode(path) for id, root, path in folders if root in roots}
+
+    @cached_property
+    def ids_by_path(self) -> NDArray[np.int64]:
+        """Every searchable file's id, by folder and then by name."""
+        ordered = (
+            "SELECT files.id FROM folders CROSS JOIN files ON folder = folders.id "
+            "ORDER BY root, path, name"
+        )
+        parts = [np.zeros(0, np.int64)]
+        with catalogue.reading(self.folder) as db:
+            (text,) = db.execute(f"SELECT group_concat(id) || ',' FROM ({ordered})").fetchone()
+        start = 0
+        while text and start < len(text):  # in pieces, because parsing holds the GIL
+            stop = text.rfind(",", start, start + 500_000)
+            parts.append(np.fromstring(text[start:stop], np.int64, sep=","))
+            start = stop + 1
+        ids = np.concatenate(parts)
+        ids = ids[ids < len(self.files.live)]
+        return ids[self.files.live[ids]]
+
+    def _meanings(self, relative: str) -> list[Path]:
+        """What a relative path may stand for, given that roots were added or removed since."""
+        roots = self.manifest.roots.values()
+        label, _, rest = relative.partition("/")
+        return [
+            *filter(None, [self.manifest.absolute(relative)]),
+            *(root / relative for root in roots if len(roots) > 1),
+            *(root / rest for root in roots if root.name == label),
+        ]
+
+    def _at_any_spelling(self, db: sqlite3.Connection, text: str) -> Photo | None:
+        path = Path(os.path.abspath(os.path.expanduser(text)))
+        return (
+            self._at(db, path)
+            or self._at(db, Path(os.path.realpath(path.parent), path.name))
+            or self._at(db, Path(os.path.realpath(path)))
+        )
+
+    def _at(self, db: sqlite3.Connection, path: Path) -> Photo | None:
+        for root, within in self.manifest.places(path):
+            folder, _, name = os.fsencode(within).rpartition(b"/")
+            here = "root = ? AND path = ? AND files.name = ? AND gone IS NULL"
+            for photo in self._select(db, here, root, folder, name):
+                return photo
+        return None
+
+    def _select(self, db: sqlite3.Connection, condition: str, *values: object) -> list[Photo]:
+        if db.execute("SELECT epoch FROM state").fetchone() != (self.epoch,):
+            return []  # rebuilt since, and the ids mean other photos
+        roots, identity = self.manifest.roots, (self.manifest.id, self.epoch)
+        folders: dict[tuple[int, bytes], tuple[Path, str]] = {}
+        photos = []
+        for record in db.execute(_PHOTOS + condition, values).fetchall():
+            id, root, path, name, fingerprint, width, height, format, taken, *rest = record
+            if root not in roots:
+                continue
+            if not (isinstance(path, bytes) and isinstance(name, bytes)):
+                catalogue.distrust(self.folder)
+                raise Damaged("catalogue")
+            if (root, path) not in folders:
+                prefix = os.fsdecode(path + b"/" if path else b"")
+                folders[root, path] = roots[root] / prefix, self.manifest.relative(root, prefix)
+            folder, prefix = folders[root, path]
+            name = os.fsdecode(name)
+            row = self.files.row.item(id) if self.holds(id) else -1
+            taken = None if taken is None else from_seconds(taken)
+            facts = (width, height, format, taken, rest[0], rest[1], bool(rest[2]))
+            photos.append(
+                Photo(id, folder / name, prefix + name, fingerprint.hex(), row, *facts, *identity)
+            )
+        return photos
+
+    def _erased(self, file: int) -> Photo:
+        """Stands in for a photo erased after a listing was made, which must keep its length."""
+        path = next(iter(self.manifest.roots.values())) / "(deleted)"
+        facts = (1, 1, "", None, None, 0, True)
+        return Photo(file, path, path.name, "", -1, *facts, self.manifest.id, self.epoch)

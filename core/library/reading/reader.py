@@ -1,0 +1,136 @@
+"""Keeping a view of an index current, whichever process writes to it."""
+
+import sqlite3
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...disk import stamp
+from .. import manifest
+from ..errors import Busy, CannotWrite, Damaged
+from ..snapshot import Snapshot
+from ..store import catalogue
+from ..store.file_columns import FileColumns
+from ..store.matrix import Matrix
+from ..store.repair import repair_matrices
+from ..store.writer import writing
+from .index_view import IndexView
+
+# File times can be this coarse, so a newer commit may hide behind a stamp that is this young.
+_SETTLE_SECONDS = 3.0
+
+
+class Reader:
+    def __init__(self, folder: Path, may_write: "threading.RLock") -> None:
+        self._folder = folder
+        self._may_write = may_write  # held by whichever thread of this collection is writing
+        self._lock = threading.Lock()
+        self._view: IndexView | None = None
+        self._stamps: dict[str, str] = {}
+        self._settles_at: float | None = None
+
+    def view(self) -> IndexView:
+        with self._lock:
+            if self._view is None or not self._is_current(self._view):
+                try:
+                    self.check()
+                    self._view = self._load()
+                except Damaged:
+                    catalogue.distrust(self._folder)
+                    self.check(wait=5)
+                    self._view = self._load()
+            return self._view
+
+    def version(self) -> str:
+        """Costs no loading, however much has changed."""
+        try:
+            epoch, generation = self._state()
+        except Damaged:
+            epoch, generation = self.view().epoch, self.view().generation
+        return f"{epoch} {generation} {stamp(self._folder / manifest.FILE)}"
+
+    def release(self) -> None:
+        with self._lock:
+            self._view = None
+
+    def check(self, wait: float = 0) -> None:
+        """Verify what a search relies on if its stamp has changed, unless a writer is at work."""
+        with suppress(Damaged):
+            if catalogue.is_trusted(self._folder):
+                with catalogue.reading(self._folder) as db:
+                    matrices = Matrix.load_all(self._folder, db).values()
+                if all(each.is_outdated or each.stamp == each.current_stamp() for each in matrices):
+                    return
+        if self._may_write.acquire(blocking=False):
+            try:
+                with suppress(Busy, CannotWrite), writing(self._folder, wait) as writer:
+                    try:
+                        repair_matrices(writer)
+                    except (OSError, sqlite3.OperationalError) as error:  # it writes only to mend
+                        raise Damaged("feature matrix") from error
+                    writer.commit()
+            finally:
+                self._may_write.release()
+
+    def _state(self) -> tuple[str, int]:
+        with catalogue.reading(self._folder) as db:
+            return db.execute("SELECT epoch, generation FROM state").fetchone()
+
+    def _is_current(self, view: IndexView) -> bool:
+        if any(stamp(path) != seen for path, seen in self._stamps.items()):
+            return False
+        if self._settles_at is None:
+            return True
+        if time.monotonic() > self._settles_at:
+            self._settles_at = None
+        return self._state() == (view.epoch, view.generation)
+
+    def _load(self) -> IndexView:
+        folder, view = self._folder, self._view
+        watched = [folder / catalogue.FILE, folder / manifest.FILE]
+        stamps = {str(path): stamp(path) for path in watched}
+        known = manifest.load(folder)
+        catalogue.refuse_newer(folder)
+        with catalogue.reading(folder) as db:  # no commit, and so no deletion, until it ends
+            query = "SELECT epoch, generation, rows FROM state"
+            epoch, generation, rows = db.execute(query).fetchone()
+            matrices = Matrix.load_all(folder, db).values()
+            stamps |= {str(path): stamp(path) for each in matrices for path in each.paths}
+            usable = {m.name: m for m in matrices if m.is_mappable and not m.is_outdated}
+            if view and (view.epoch != epoch or view.generation > generation):
+                view = None
+            state = (generation, known, usable.keys())
+            if not view or (view.generation, view.manifest, view.snapshot.matrices.keys()) != state:
+                files = FileColumns.load(db, view and view.files, view.generation if view else -1)
+                mapped = {name: each.view() for name, each in usable.items()}
+                snapshot = Snapshot(*_by_row(files, rows, view), mapped)
+                formats = dict(db.execute("SELECT name, id FROM formats").fetchall())
+                earlier, view = (
+                    view,
+                    IndexView(folder, known, epoch, generation, files, snapshot, formats),
+                )
+                if earlier and earlier.manifest == known and earlier.snapshot.live is snapshot.live:
+                    view.subsets = earlier.subsets
+        self._stamps, self._settles_at = stamps, time.monotonic() + _SETTLE_SECONDS
+        return view
+
+
+def _by_row(
+    files: FileColumns, rows: int, earlier: IndexView | None
+) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
+    """A snapshot's keys and live rows. If files were only added, only those are looked at."""
+    keys, live, first = np.zeros(rows, np.uint64), np.zeros(rows, bool), 0
+    if earlier and len(old := earlier.snapshot.live) <= rows:
+        if files is earlier.files and len(old) == rows:
+            return earlier.snapshot.keys, old
+        if files is not earlier.files and (first := files.unchanged):
+            keys[: len(old)], live[: len(old)] = earlier.snapshot.keys, old
+    searchable = files.live[first:]
+    their_rows = files.row[first:][searchable]
+    keys[their_rows], live[their_rows] = files.key[first:][searchable], True
+    keys.flags.writeable = live.flags.writeable = False
+    return keys, live

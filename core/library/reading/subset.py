@@ -1,0 +1,142 @@
+"""The files that pass a filter, grouped by matrix row or, when stacked, by stack."""
+
+import os
+import threading
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....features.errors import MorelikeError
+from ...filters import Filter
+from ..store.file_columns import FileColumns
+from .index_view import IndexView
+
+_DAY = 86_400
+_SHAPES = {"landscape": 1, "square": 0, "portrait": -1}
+_CACHED_SUBSETS = 3
+
+
+class Subset:
+    """A group goes by its leading row: in a RAW+JPEG pair, the JPEG's."""
+
+    def __init__(self, view: IndexView, where: Filter | None, stacked: bool) -> None:
+        self.stacked = stacked
+        self._files = files = view.files
+        self.passes = _passing(view, where) if where else files.live
+        rows = len(view.snapshot.live)
+        self._leaders = _pair_up(files, self.passes, view.format_ids.get("raw"), rows, stacked)
+        ids = np.flatnonzero(self.passes)
+        groups = self.groups_of(ids)
+        self.sizes = np.bincount(groups, minlength=rows).astype(np.int32)
+        self.allowed: NDArray[np.bool_] = self.sizes > 0
+        self.hits = int(np.count_nonzero(self.allowed)) if stacked else len(ids)
+        self.a_member = np.zeros(rows, np.int32)
+        self.a_member[groups] = ids
+        shared = ids[self.sizes[groups] > 1]
+        self._shared = shared[np.argsort(self.groups_of(shared), kind="stable")]
+        self._shared_groups = self.groups_of(self._shared)
+
+    def groups_of(self, ids: NDArray[np.integer]) -> NDArray[np.int32]:
+        rows = self._files.row[ids]
+        return rows if self._leaders is None else self._leaders[rows]
+
+    def members(self, group: int) -> list[int]:
+        if self.sizes[group] == 1:
+            return [self.a_member.item(group)]
+        start = int(self._shared_groups.searchsorted(np.int32(group)))
+        return self._shared[start : start + self.sizes[group]].tolist()
+
+    def listed(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Those of these ordered files that get a hit: in a stack, the first that may lead it."""
+        ids = ids[self.passes[ids]]
+        if not self.stacked or not len(self._shared):
+            return ids
+        groups = self.groups_of(ids)
+        shared = np.flatnonzero((self.sizes[groups] > 1) & (groups == self._files.row[ids]))
+        keep = self.sizes[groups] == 1
+        keep[shared[np.unique(groups[shared], return_index=True)[1]]] = True
+        return ids[keep]
+
+    @cached_property
+    def newest_first(self) -> NDArray[np.int64]:
+        ids = np.flatnonzero(self.passes)
+        # One sort key: the date, and below it 24 bits of the content for photos of one second.
+        content = (self._files.key[ids] >> np.uint64(40)).astype(np.int64)
+        return self.listed(ids[np.argsort(-(self._files.date[ids] << 24 | content))])
+
+
+_lock = threading.Lock()
+
+
+def subset_of(view: IndexView, where: Filter | None, stacked: bool) -> Subset:
+    key = (where or None, stacked)
+    with _lock:
+        recent = view.subsets
+        recent[key] = subset = recent.pop(key, None) or Subset(view, *key)
+        if len(recent) > _CACHED_SUBSETS:
+            del recent[next(iter(recent))]
+    return subset
+
+
+def folders_under(view: IndexView, folder: Path) -> list[int]:
+    """The ids of a folder, which is absolute or relative to the collection, and of those below."""
+    given = folder if folder.is_absolute() else view.manifest.absolute(folder)
+    spellings = {Path(spell(given)) for spell in (os.path.abspath, os.path.realpath) if given}
+    places = [place for path in spellings for place in view.manifest.places(path)]
+    for number, root in view.manifest.roots.items():
+        if any(root.is_relative_to(path) for path in spellings):
+            places.append((number, ""))
+    if not places:
+        raise MorelikeError(f"The folder {folder} is not in this collection")
+    query = (
+        "SELECT id FROM folders WHERE root = ?1 "
+        "AND (length(?2) = 0 OR path = ?2 OR substr(path, 1, length(?3)) = ?3)"
+    )
+    return sorted(
+        {
+            id
+            for root, path in set(places)
+            for (id,) in view.query(query, root, os.fsencode(path), os.fsencode(path + "/"))
+        }
+    )
+
+
+def _day(day: date) -> int:
+    return (day.toordinal() - date(1970, 1, 1).toordinal()) * _DAY
+
+
+def _passing(view: IndexView, where: Filter) -> NDArray[np.bool_]:
+    files = view.files
+    passes = files.live.copy()
+    if where.folder is not None:
+        passes &= np.isin(files.folder, np.array(folders_under(view, where.folder), np.int32))
+    if where.after:
+        passes &= files.date >= _day(where.after)
+    if where.before:
+        passes &= files.date < _day(where.before) + _DAY
+    if where.orientation:
+        passes &= files.shape == _SHAPES[where.orientation]
+    if where.formats:
+        passes &= np.isin(files.format, [view.format_ids.get(name, 0) for name in where.formats])
+    return passes
+
+
+def _pair_up(
+    files: FileColumns, passes: NDArray[np.bool_], raw_format: int | None, rows: int, stacked: bool
+) -> NDArray[np.int32] | None:
+    """Map each row to the one that leads its stack; None when each leads its own."""
+    if not stacked or raw_format is None:
+        return None
+    is_raw = files.format == raw_format
+    raws, others = np.flatnonzero(passes & is_raw), np.flatnonzero(passes & ~is_raw)
+    if not (len(raws) and len(others)):
+        return None
+    raws, others = (ids[np.argsort(files.stem[ids])] for ids in (raws, others))
+    partners = others[np.searchsorted(files.stem[others], files.stem[raws]) % len(others)]
+    paired = files.stem[partners] == files.stem[raws]
+    leaders = np.arange(rows, dtype=np.int32)
+    leaders[files.row[raws[paired]]] = files.row[partners[paired]]
+    return leaders

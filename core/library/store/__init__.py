@@ -1,0 +1,1 @@
+"""The index's files, and the one writer that changes them."""

@@ -1,0 +1,128 @@
+"""The catalogue's files as arrays, stored in pages so that a commit rewrites only a few."""
+
+import marshal
+import sqlite3
+from dataclasses import dataclass
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from ..errors import Damaged
+from .catalogue import PAGE_FILES
+
+_RECORD = np.dtype(
+    [
+        ("live", "?"),
+        ("row", "<i4"),
+        ("folder", "<i4"),
+        ("date", "<i8"),
+        ("shape", "i1"),
+        ("format", "u1"),
+        ("key", "<u8"),
+        ("stem", "<u8"),
+    ]
+)
+
+_PAGE_QUERY = """
+SELECT id, gone IS NULL, row, folder, coalesce(taken, modified),
+       (width > height) - (width < height), format, fingerprint, name,
+       size, stamp, width, height, camera, gone
+FROM files JOIN contents USING (row) WHERE id BETWEEN ? AND ? ORDER BY id
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class FileColumns:
+    """Arrays indexed by file id. An id with no file, or no content, is zero throughout."""
+
+    live: NDArray[np.bool_]
+    row: NDArray[np.int32]
+    folder: NDArray[np.int32]
+    date: NDArray[np.int64]  # taken, or else modified
+    shape: NDArray[np.int8]  # the sign of width - height
+    format: NDArray[np.uint8]
+    key: NDArray[np.uint64]  # the start of the fingerprint
+    stem: NDArray[np.uint64]  # a hash of the path less its suffix: equal in a RAW+JPEG pair
+    unchanged: int  # this many ids are as in the columns that these were loaded over
+
+    @classmethod
+    def load(cls, db: sqlite3.Connection, earlier: Self | None, since: int) -> Self:
+        """Read the pages written after generation `since`, and take the rest from `earlier`.
+
+        Indexing mostly adds files. Those go into spare room behind the earlier arrays, which do
+        not reach that far, so a column is copied only when one of its old values changes.
+        """
+        query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'files'"
+        (length,) = db.execute(query).fetchone()
+        unchanged = known = len(earlier.live) if earlier else 0
+        columns, shared = {}, set()
+        for name in _RECORD.fields or ():
+            old: Any = getattr(earlier, name) if earlier else np.zeros(0, _RECORD[name])[:]
+            if length <= len(old.base):
+                columns[name] = old.base[:length]
+                shared.add(name)
+            else:
+                columns[name] = _with_room(old, length)
+        changed = db.execute("SELECT id, checksum, data FROM pages WHERE generation > ?", (since,))
+        for page, checksum, data in changed:
+            if not isinstance(data, bytes) or crc32(data, page) != checksum:
+                raise Damaged("catalogue")
+            start = page * PAGE_FILES
+            records = np.frombuffer(data or bytes(PAGE_FILES * _RECORD.itemsize), _RECORD)
+            records = records[: length - start]
+            for name, column in columns.items():
+                values = records[name]
+                before = column[start : min(known, start + PAGE_FILES)]
+                if len(before) and not np.array_equal(before, values[: len(before)]):
+                    unchanged = 0
+                    if name in shared:
+                        shared.remove(name)
+                        column = columns[name] = _with_room(column, length)
+                column[start : start + PAGE_FILES] = values
+        if earlier and unchanged == length:
+            return earlier
+        return cls(**columns, unchanged=unchanged)
+
+
+def _with_room(column: NDArray[Any], length: int) -> NDArray[Any]:
+    roomy = np.zeros(length + length // 4, column.dtype)[:length]  # untouched room costs nothing
+    roomy[: len(column)] = column
+    return roomy
+
+
+def rewrite_stale(db: sqlite3.Connection, generation: int) -> None:
+    for (page,) in db.execute("SELECT id FROM stale_pages").fetchall():
+        digest, data = _build(db, page)
+        values = (page, generation, digest, crc32(data, page), data)
+        db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", values)
+    db.execute("DELETE FROM stale_pages")
+
+
+def agree_with_tables(db: sqlite3.Connection) -> bool:
+    """SQLite keeps no checksums, so this is what catches a changed byte in a name or a date."""
+    stored = db.execute("SELECT id, digest, data, checksum FROM pages")
+    return all(
+        _build(db, page) == (digest, data) and crc32(data, page) == checksum
+        for page, digest, data, checksum in stored
+    )
+
+
+def _build(db: sqlite3.Connection, page: int) -> tuple[int, bytes]:
+    """Return a digest of all that the tables say about the page's files, and its records."""
+    first = page * PAGE_FILES
+    files = db.execute(_PAGE_QUERY, (first, first + PAGE_FILES - 1)).fetchall()
+    if not files:
+        return 0, b""
+    records = np.zeros(PAGE_FILES, _RECORD)
+    records[[file[0] - first for file in files]] = [
+        (
+            *file[1:7],
+            int.from_bytes(file[7][:8]),
+            xxh3_64_intdigest(file[8].rpartition(b".")[0].lower(), seed=file[3]),
+        )
+        for file in files
+    ]
+    return crc32(marshal.dumps(files, 2)), records.tobytes()  # version 2 ignores object identity

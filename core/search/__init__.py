@@ -1,0 +1,1 @@
+"""One search: from the examples given, through a round, to its hits."""

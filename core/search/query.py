@@ -1,0 +1,162 @@
+"""From what a caller gives (paths, photos, pictures) to what a round takes, and back to hits."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...features.errors import MorelikeError
+from ...features.networks.models import is_ready
+from ...features.sets import load_extractor
+from ..disk import stamp
+from ..filters import Filter
+from ..library.errors import Damaged
+from ..library.reading.index_view import IndexView
+from ..library.reading.subset import Subset, subset_of
+from ..photos import Example, Photo, Picture
+from ..values.columns import Codes
+from .results import Results
+from .round import Query, run_round, sets_needed
+
+MOST_EXAMPLES = 5000
+_REMEMBERED = 1024  # examples from outside: each round would otherwise decode them again
+
+
+def run_search(
+    view: IndexView,
+    like: Iterable[Example] | Example,
+    unlike: Iterable[Example] | Example,
+    query: Query,
+    where: Filter | None,
+    stacked: bool,
+    limit: int | None,
+) -> Results:
+    """`query` holds everything but the examples."""
+    if limit is not None and limit < 0:
+        raise MorelikeError(f"The limit must be 0 or more, not {limit}")
+    given = [(each, True) for each in as_list(like)] + [(each, False) for each in as_list(unlike)]
+    if len(given) > MOST_EXAMPLES:
+        raise MorelikeError(f"A search takes at most {MOST_EXAMPLES:,} examples")
+    if view.count and "look" not in view.snapshot.matrices:
+        raise Damaged("feature matrix")
+    marks = _without_repeats(given, identify(view, [example for example, _ in given]))
+    sets = sets_needed(view.snapshot, query.method, query.features)
+    codes = list(zip(codes_of(view, list(marks), sets), marks.values(), strict=True))
+    query = replace(
+        query,
+        like=[each for each, (_, liked) in codes if liked],
+        unlike=[each for each, (_, liked) in codes if not liked],
+    )
+    subset = subset_of(view, where, stacked)
+    allowed, length, left_out = _without_examples(view, subset, marks)
+    ranking = run_round(view.snapshot, query, allowed)
+    if query.method == "auto" and not query.features:
+        ranking.explanation.notices.extend(_gaps(view))
+    length = length if limit is None else min(length, limit)
+    return Results(view, subset, ranking, length, left_out, list(marks.values()))
+
+
+def as_list(examples: Iterable[Example] | Example) -> list[Example]:
+    alone = isinstance(examples, str | os.PathLike | Photo | Picture)
+    return [examples] if alone else list(examples)
+
+
+def identify(view: IndexView, examples: Sequence[Example]) -> list[Photo | Picture]:
+    """Each example as the photo that it is now or, if it is not in the collection, a picture."""
+    paths = [each for each in examples if not isinstance(each, Photo | Picture)]
+    at_paths = iter(view.photos_at(paths))
+    identified: list[Photo | Picture] = []
+    for each in examples:
+        if isinstance(each, Picture):
+            identified.append(each)
+        elif not isinstance(each, Photo):
+            identified.append(next(at_paths) or _outside(os.path.expanduser(each)))
+        elif each.catalogue == view.epoch and view.holds(each.id):
+            identified.append(each)
+        else:
+            identified.append(view.find(each.ref) or Picture(view.thumbnail(each), each.path.name))
+    return identified
+
+
+def codes_of(
+    view: IndexView, examples: Sequence[Photo | Picture], sets: Sequence[str]
+) -> list[Codes]:
+    """Stored codes where the matrix has them, and otherwise the same from the thumbnail."""
+    matrices = [(name, view.snapshot.matrices[name].rows) for name in sets]
+    found = []
+    for example in examples:
+        is_photo = isinstance(example, Photo)
+        row = view.files.row.item(example.id) if is_photo and view.holds(example.id) else None
+        codes = {}
+        for name, rows in matrices:
+            if row is not None and row < len(rows):
+                codes[name] = rows[row]
+            elif is_ready(name):
+                codes[name] = _extract(
+                    name, view.thumbnail(example) if is_photo else example.thumbnail
+                )
+        found.append(codes)
+    return found
+
+
+def _outside(path: str) -> Picture:
+    try:
+        return _read(os.path.abspath(path), stamp(path))
+    except OSError as error:
+        raise MorelikeError(f"Cannot read {path}: {error.strerror}") from error
+
+
+@lru_cache(_REMEMBERED)
+def _read(path: str, _stamp: str) -> Picture:
+    return Picture.read(path)
+
+
+@lru_cache(3 * _REMEMBERED)
+def _extract(name: str, thumbnail: bytes) -> NDArray[np.uint8]:
+    from ...features.thumbnail import open_thumbnail
+
+    return load_extractor(name)(open_thumbnail(thumbnail))
+
+
+def _without_repeats(
+    given: list[tuple[Example, bool]], identified: list[Photo | Picture]
+) -> dict[Photo | Picture, tuple[Example, bool]]:
+    marks: dict[Photo | Picture, tuple[Example, bool]] = {}
+    for example, mark in zip(identified, given, strict=True):
+        if marks.setdefault(example, mark)[1] != mark[1]:
+            name = example.path if isinstance(example, Photo) else example.name
+            raise MorelikeError(f"{name} is both liked and unliked: keep one of the two marks")
+    return marks
+
+
+def _without_examples(
+    view: IndexView, subset: Subset, examples: Iterable[Photo | Picture]
+) -> tuple[NDArray[np.bool_], int, list[int]]:
+    """The rows to rank, their number of hits, and the examples that share a ranked row."""
+    allowed, length = subset.allowed.copy(), subset.hits
+    ids = np.array([e.id for e in examples if isinstance(e, Photo) and view.holds(e.id)], np.int64)
+    if subset.stacked:
+        allowed[subset.groups_of(ids)] = False
+    else:
+        ids = ids[subset.passes[ids]]
+        groups, marked = np.unique(subset.groups_of(ids), return_counts=True)
+        allowed[groups[marked == subset.sizes[groups]]] = False
+    look = view.snapshot.matrices.get("look")
+    if look and look.count < len(allowed):  # being recomputed
+        length = int(subset.sizes[: look.count].sum())
+        allowed[look.count :] = False
+        ids = ids[subset.groups_of(ids) < look.count]
+    if subset.stacked:
+        return allowed, int(np.count_nonzero(allowed)), []
+    return allowed, length - len(ids), ids[allowed[subset.groups_of(ids)]].tolist()
+
+
+def _gaps(view: IndexView) -> list[str]:
+    return [
+        f"The '{name}' features cover {covered:,} of {view.count:,} photos so far."
+        for name in view.manifest.features
+        if (covered := view.covered(name)) < view.count
+    ]

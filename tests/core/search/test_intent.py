@@ -1,0 +1,99 @@
+"""The marks decide what matters. These use the real networks, on the demo's photographs."""
+
+import pytest
+from PIL import Image, ImageOps
+from snapshots import look_snapshot, matrix_view
+
+from morelike.core import Collection, MorelikeError
+from morelike.core.demo import open_demo
+from morelike.core.search.round import Query, run_round
+
+DYES = {"red": "#d01818", "green": "#18a030", "blue": "#2040d0", "plain": None}
+CROPS = 3
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    """Each of the demo's subjects in each dye, as `subject/dye number.jpg`."""
+    folder = tmp_path_factory.mktemp("dyed")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MORELIKE_HOME", str(tmp_path_factory.mktemp("home")))
+        with open_demo() as demo:
+            subjects = sorted(path for path in demo.roots[0].iterdir() if path.is_dir())
+        for subject in subjects:
+            (folder / subject.name).mkdir()
+            crops = iter(sorted(subject.glob("warm*")) + sorted(subject.glob("cold*")))
+            for dye, colour in DYES.items():
+                for number in range(CROPS):
+                    image = Image.open(next(crops))
+                    if colour:
+                        image = ImageOps.colorize(image.convert("L"), "black", "white", colour)
+                    image.save(folder / subject.name / f"{dye} {number}.jpg")
+        with Collection.open(folder) as collection:
+            collection.update(["look", "subject"])
+            yield collection
+
+
+def named(photos, *names):
+    return [photos.roots[0] / f"{name}.jpg" for name in names]
+
+
+def subjects(hits):
+    return [hit.path.parent.name for hit in hits]
+
+
+def dyes(hits):
+    return [hit.path.name.split()[0] for hit in hits]
+
+
+def test_red_things_of_any_kind_find_red_things(photos):
+    liked = named(photos, "cat/red 0", "coffee/red 0", "rocket/red 0", "astronaut/red 0")
+    results = photos.search(liked, limit=16)
+    assert dyes(results).count("red") >= 14
+    assert set(subjects(results)) - {"cat", "coffee", "rocket", "astronaut"}
+    before, after = (each.explanation.family_weights for each in (photos.search(liked[0]), results))
+    assert after["colour"] > 2 * before["colour"]
+    assert max(after, key=after.get) == "colour"
+
+
+def test_one_subject_in_several_colours_finds_that_subject(photos):
+    results = photos.search(named(photos, "cat/red 0", "cat/green 0", "cat/blue 0"), limit=9)
+    assert subjects(results) == ["cat"] * 9
+    weights = results.explanation.family_weights
+    assert max(weights, key=weights.get) == "object"
+
+
+def test_two_subjects_find_both(photos):
+    liked = named(photos, "cat/red 0", "cat/blue 0", "coffee/green 0", "coffee/plain 0")
+    found = subjects(photos.search(liked, limit=16))
+    assert set(found) == {"cat", "coffee"}
+    assert min(found.count("cat"), found.count("coffee")) >= 6
+
+
+def test_photos_with_and_without_subject_rank_together(photos):
+    paths = sorted(photos.paths(), key=lambda path: path.stem[-1])  # every crop 0 comes first
+    rows = [photos.photo(path).row for path in paths]
+    codes = {name: photos.snapshot().matrices[name].rows[rows] for name in ("look", "subject")}
+    snapshot = look_snapshot(codes["look"])
+    snapshot.matrices["subject"] = matrix_view(codes["subject"][: 2 * len(paths) // CROPS])
+    liked = map(paths.index, named(photos, "cat/red 0", "cat/green 2"))
+    query = Query([{name: matrix[row] for name, matrix in codes.items()} for row in liked])
+    found = run_round(snapshot, query, snapshot.live).top(12)[0]
+    assert [paths[row].parent.name for row in found] == ["cat"] * 12
+
+
+@pytest.mark.words
+def test_words_find_photos_and_stay_in_the_query(photos):
+    photos.update(["words"])
+    assert subjects(photos.search(text="a cat", limit=12)) == ["cat"] * 12
+    assert dyes(photos.search(text="a green cat", limit=3)) == ["green"] * 3
+    assert "green" not in dyes(photos.search(text="a cat", unlike_text="green", limit=6))
+
+    # The first marks, one of them beside the point, leave a good query good.
+    like, unlike = named(photos, "coffee/red 0"), named(photos, "rocket/red 0")
+    marked = photos.search(like, unlike, text="a cup of coffee", limit=11)
+    assert subjects(marked) == ["coffee"] * 11
+    both = photos.search(like, text="a cat", limit=23)
+    assert set(subjects(both)) >= {"cat", "coffee"}
+    with pytest.raises(MorelikeError, match="cannot use words"):
+        photos.search(like, text="a cat", method="prasad")
