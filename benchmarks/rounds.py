@@ -50,7 +50,7 @@ def page(collection: Collection, marks: Marks, **options: object) -> list[Path]:
 
 
 def exhaustive(examples: object) -> object:
-    return replace(RANKERS["auto"](examples), probes=None)
+    return replace(RANKERS["auto"](examples), candidates=None)
 
 
 def faiss_indexes(collection: Collection) -> dict[str, faiss.Index]:

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from ..features.errors import ModelUnavailable, MorelikeError
 from .filters import Filter
+from .library.capacity import estimated_seconds
 from .library.errors import Busy, Damaged, NewerIndex
 from .library.reports import CollectionInfo, Progress, Report, Status
 from .photos import Example, Photo, PhotoRef, Picture
 
 if TYPE_CHECKING:
     from .collection import Collection
-    from .library.home import home_folder
+    from .library.home import home_folder, require_folder, resolved
     from .search.results import Hit, Listing, Results
 
 __all__ = [
@@ -33,7 +34,10 @@ __all__ = [
     "Report",
     "Results",
     "Status",
+    "estimated_seconds",
     "home_folder",
+    "require_folder",
+    "resolved",
 ]
 
 # These bring in numpy and SQLite, which `morelike --help` should not wait for.
@@ -43,6 +47,8 @@ _LAZY = {
     "Listing": "search.results",
     "Results": "search.results",
     "home_folder": "library.home",
+    "require_folder": "library.home",
+    "resolved": "library.home",
 }
 
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -19,14 +19,13 @@ from .library.reading.subset import subset_of
 from .library.reports import CollectionInfo, Progress, Report, Status
 from .library.snapshot import Snapshot
 from .library.store.writer import LOCK_FILE, write_lock
+from .options import SearchOptions, as_texts
 from .photos import Example, Photo, PhotoRef
 from .search.results import FileListing, Listing, Results, RowListing
 
 if TYPE_CHECKING:
     from PIL import Image
 
-    from .ranking.scoring import Ranker
-    from .values.examples import Selector
     from .values.statistics import FeatureTable
     from .work import Work
 
@@ -153,7 +152,7 @@ class Collection:
         """
         from .library.indexing.update import Cancel, Update
 
-        names = None if features is None else _texts(features)
+        names = None if features is None else as_texts(features)
         update = Update(self.index_folder, names, progress, Cancel(cancel), download, verify)
         self._cancels.add(update.cancel)
         try:
@@ -172,24 +171,18 @@ class Collection:
         like: Iterable[Example] | Example = (),
         unlike: Iterable[Example] | Example = (),
         *,
-        text: str | Sequence[str] = (),
-        unlike_text: str | Sequence[str] = (),
-        method: str = "auto",
-        features: str | Sequence[str] | None = None,
-        selector: "str | Selector | None" = None,
-        ranker: "str | Ranker | None" = None,
-        keep: float | None = None,
-        where: Filter | None = None,
         stacked: bool = False,
         limit: int | None = None,
+        **options: Any,
     ) -> Results:
-        """Rank the collection, best first: a hit for each file, or stack, less the examples'."""
-        from .search.query import run_search
-        from .search.round import Query
+        """Rank the collection, best first: a hit for each file, or stack, less the examples'.
 
-        words = _texts(text), _texts(unlike_text)
-        query = Query((), (), *words, method, _texts(features) or None, selector, ranker, keep)
-        return run_search(self._reader.view(), like, unlike, query, where, stacked, limit)
+        `options` are the fields of `SearchOptions`.
+        """
+        from .search.query import run_search
+
+        view = self._reader.view()
+        return run_search(view, like, unlike, SearchOptions(**options), stacked, limit)
 
     def browse(
         self,
@@ -230,7 +223,7 @@ class Collection:
         from .search.query import as_list, codes_of, identify, sets_needed
         from .values.statistics import feature_table
 
-        view, names, codes = self._reader.view(), _texts(features) or None, None
+        view, names, codes = self._reader.view(), as_texts(features) or None, None
         if examples is not None:
             sets = sets_needed(view.snapshot, "auto", names)
             codes = codes_of(view, identify(view, as_list(examples)), sets)
@@ -288,7 +281,3 @@ class Collection:
             cancel.set()
         with self._writing:
             yield
-
-
-def _texts(given: str | Iterable[str] | None) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given or ())

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from ..features.errors import MorelikeError
 from .photos import Photo
+from .text import one_line
 
 if TYPE_CHECKING:
     from .search.results import Hit
@@ -135,10 +136,3 @@ def csv_cell(text: str) -> str:
     """Keep a spreadsheet from running a name as a formula."""
     risky = text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS)
     return f"'{text}" if risky else text
-
-
-def one_line(name: object) -> str:
-    """A name as it is, unless it would break a line or steer a terminal: then quoted, as JSON."""
-    text = str(name)
-    has_controls = any(letter < " " or "\x7f" <= letter <= "\x9f" for letter in text)
-    return json.dumps(text) if has_controls else text

@@ -3,15 +3,16 @@
 import numpy as np
 
 from morelike.core.library.snapshot import BLOCK_ROWS, MatrixView, Snapshot
+from morelike.features.sets import SETS
 
 
-def matrix_view(codes):
+def matrix_view(codes, feature_set=SETS["look"]):
     codes = np.ascontiguousarray(codes, np.uint8)
     count, size = codes.shape
     whole = codes[: count - count % BLOCK_ROWS].reshape(-1, BLOCK_ROWS, size)
     blocks = np.ascontiguousarray(whole.transpose(0, 2, 1))
     blocks.flags.writeable = False
-    return MatrixView(codes, blocks)
+    return MatrixView(feature_set, codes, blocks)
 
 
 def look_snapshot(codes, keys=None, live=None):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ...core import MorelikeError
-from ...core.export import one_line
+from ...core.text import one_line
 
 if TYPE_CHECKING:
     from ...core import Collection
@@ -35,7 +35,7 @@ def names(text: str) -> list[str]:
 
 
 def absolute(folder: str | Path) -> Path:
-    from ...core.library.home import resolved
+    from ...core import resolved
 
     if folder == "":  # an unset shell variable must not stand for the current folder
         raise MorelikeError("The folder's name is empty")
@@ -44,9 +44,8 @@ def absolute(folder: str | Path) -> Path:
 
 def open_existing(folder: str | Path) -> "Collection":
     """The collection that holds this folder, which may be offline. None is ever made here."""
-    from ...core import Collection
+    from ...core import Collection, require_folder
     from ...core.demo import demo_folder, open_demo
-    from ...core.library.home import require_folder
 
     place = absolute(folder)
     roots = [root for info in Collection.recent() for root in info.roots]
@@ -66,10 +65,6 @@ def open_existing(folder: str | Path) -> "Collection":
 def command(*words: str | Path) -> str:
     """A command to suggest, safe to paste into a shell."""
     return shlex.join(["morelike", *map(str, words)])
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def note(text: str) -> None:

@@ -2,13 +2,13 @@
 
 import argparse
 
-from ...core.export import describe, one_line
+from ...core.export import describe
+from ...core.text import one_line
 from .common import (
     Commands,
     absolute,
     add_command,
     add_json_option,
-    count,
     note,
     open_existing,
     print_json,
@@ -37,6 +37,6 @@ def run(args: argparse.Namespace) -> int:
         print_json([[describe(photo) for photo in group] for group in groups])
     elif groups:
         print("\n\n".join("\n".join(one_line(photo.path) for photo in group) for group in groups))
-    photos = count(sum(map(len, groups)), "photo")
-    note(f"{photos} in {count(len(groups), 'group')}." if groups else "No duplicates.")
+    photos = counted(sum(map(len, groups)), "photo")
+    note(f"{photos} in {counted(len(groups), 'group')}." if groups else "No duplicates.")
     return 0

@@ -86,11 +86,11 @@ def open_indexed(folder: str, features: Sequence[str] | None) -> "Collection":
     """Open a folder with these sets or families indexed; by default, with its own sets."""
     from ...core import Collection
     from ...core.demo import demo_folder, open_demo
-    from ...core.values.columns import SET_OF_FAMILY
+    from ...features.sets import set_of_family
 
     collection = open_demo() if absolute(folder) == demo_folder() else Collection.open(folder)
     try:
-        update_with_bar(collection, features and [SET_OF_FAMILY.get(f, f) for f in features])
+        update_with_bar(collection, features and [set_of_family().get(f, f) for f in features])
     except BaseException:
         collection.close()
         raise

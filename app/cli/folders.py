@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core import MorelikeError
-from .common import Commands, absolute, add_command, command, count, note, open_existing
+from ...core.text import counted
+from .common import Commands, absolute, add_command, command, note, open_existing
 
 if TYPE_CHECKING:
     from ...core import Collection
@@ -77,7 +78,7 @@ def _confirm_deleted(collection: "Collection", folder: Path, args: argparse.Name
     before = collection.status().photos
     collection.confirm_deleted(folder)
     if erased := before - collection.status().photos:
-        return f"Erased {count(erased, 'photo')} from the index."
+        return f"Erased {counted(erased, 'photo')} from the index."
     return (
         f"No photo in {folder} was offline. To look again: {command('index', collection.roots[0])}"
     )

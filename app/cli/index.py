@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ...core import MorelikeError, Progress
-from ...features.networks.models import MODELS, prepare
-from ...features.sets import SETS
+from ...features.networks.models import prepare
+from ...features.sets import SETS, with_models
 from .common import (
     Commands,
     absolute,
@@ -43,7 +43,7 @@ def add_parser(commands: Commands) -> None:
         "which are look,subject for a new one",
     )
     parser.add_argument("--no-download", action="store_true", help="never use the network")
-    for name, model in MODELS.items():
+    for name, model in with_models().items():
         parser.add_argument(
             f"--{name}-weights",
             type=Path,
@@ -96,7 +96,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _take_weights(args: argparse.Namespace) -> list[str]:
     """Build each model whose weights were given, and return the names of their sets."""
-    given = {name: folder for name in MODELS if (folder := getattr(args, f"{name}_weights"))}
+    given = {name: folder for name in with_models() if (folder := getattr(args, f"{name}_weights"))}
     for name, folder in given.items():
         with closing(Bar()) as bar:
             prepare(

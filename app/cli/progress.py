@@ -81,13 +81,14 @@ def update_with_bar(
 
 
 def _tell_costs(collection: "Collection", features: Sequence[str]) -> None:
-    from ...core.library.indexing.pool import estimated_seconds
-    from ...features.networks.models import MODELS, is_ready
+    from ...core import estimated_seconds
+    from ...features.networks.models import is_ready, model_of
+    from ...features.sets import with_models
 
     for name in features:
-        if name not in MODELS or (is_ready(name) and name in collection.features):
+        if name not in with_models() or (is_ready(name) and name in collection.features):
             continue
-        model = MODELS[name]
+        model = model_of(name)
         size = f"a download of {model.download_bytes / 1e6:.0f} MB, once, and "
         seconds = estimated_seconds(name, 1000)
         note(

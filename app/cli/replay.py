@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ...core.export import one_line
+from ...core.text import one_line
 from .common import Commands, add_command, add_json_option, open_existing, print_json
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core import Filter, MorelikeError, Photo, Picture
-from ...core.export import describe, one_line
+from ...core.export import describe
 from ...core.methods import METHODS
+from ...core.text import one_line
 from .common import (
     Commands,
     absolute,

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.export import one_line
+from ...core.text import one_line
 from .common import Commands, add_command, add_json_option, command, note, open_existing, print_json
 
 if TYPE_CHECKING:

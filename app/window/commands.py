@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from ...core.text import counted
 from . import help
 from .actions import Command as AnyCommand
 from .actions import Submenu
 from .filters import conditions
 from .toolbar import MATCHES
 from .views import SEARCH_VIEWS, View
-from .wording import counted
 
 if TYPE_CHECKING:
     from .main_window import MainWindow

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
 
+from ...core.text import readable
 from .widgets import Part, button, column, label
-from .wording import readable
 
 
 class Sheet(QDialog):

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from ...core.text import readable
 from .actions import Actions
 from .indexer import Indexer
 from .navigation import Navigation
@@ -10,7 +11,6 @@ from .services import Services
 from .session import Session
 from .views import SEARCH_VIEWS, View
 from .widgets import STRETCH, column, label, row
-from .wording import readable
 
 WAYS_OUT = ("clear_filter", "add_folder", "undo", "explore", "pause", "rescan")
 Advice = tuple[str, str, str, str]  # An icon, a title, a sentence, and the command on offer.

@@ -5,12 +5,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSlider, QSpinBox
 
 from ...core import Photo
+from ...core.text import counted
 from .actions import Actions
 from .navigation import Navigation
 from .session import Session
 from .views import View, whereabouts
 from .widgets import STRETCH, ElidedLabel, frame, label, named, row
-from .wording import counted
 
 SLIDER_REACH = 200
 ROOM_FOR_EXTRAS = 680

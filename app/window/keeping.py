@@ -9,13 +9,14 @@ from PySide6.QtGui import QDrag, QGuiApplication
 
 from ...core import Photo
 from ...core.export import Copies, copy_photos, write_list
+from ...core.text import counted
 from . import desktop, dialogs
 from .jobs import Jobs
 from .navigation import Navigation
 from .services import Services
 from .session import Session
 from .stage import Stage
-from .wording import counted, listed
+from .wording import listed
 
 MOST_TO_OPEN = 20
 MOST_TO_HAND_OVER = 5000

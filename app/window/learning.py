@@ -5,9 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from ...core import MorelikeError
-from ...core.library.indexing.pool import estimated_seconds
-from ...features.networks.models import MODELS, is_ready, prepare
+from ...core import MorelikeError, estimated_seconds
+from ...core.text import counted
+from ...features.networks.models import is_ready, model_of, prepare
+from ...features.sets import with_models
 from . import dialogs
 from .indexer import Indexer
 from .jobs import Jobs
@@ -15,7 +16,7 @@ from .notices import Banners
 from .services import Services
 from .session import Session
 from .widgets import label
-from .wording import byte_size, counted, duration
+from .wording import byte_size, duration
 
 OFFERS = {
     "subject": (
@@ -67,7 +68,7 @@ class Learning(QObject):
             self._services.notify("The model is on its way. Try again in a moment.")
             return
         title, pitch = OFFERS[name]
-        model, status = MODELS[name], self._indexer.status
+        model, status = model_of(name), self._indexer.status
         photos = status.photos - status.coverage.get(name, 0) if status else 0
         time = duration(estimated_seconds(name, photos))
         ready = name in self._ready
@@ -102,12 +103,14 @@ class Learning(QObject):
                 self._ask()
 
         def read() -> tuple[set[str], tuple[str, ...]]:
-            return set(filter(is_ready, MODELS)), tuple(collection.features if collection else ())
+            return set(filter(is_ready, with_models())), tuple(
+                collection.features if collection else ()
+            )
 
         self._services.tasks.run("long", read, note, key=(self, ask))
 
     def _ask(self) -> None:
-        size = byte_size(MODELS["subject"].download_bytes)
+        size = byte_size(model_of("subject").download_bytes)
         self._banners.put(
             "subject",
             "download",
@@ -123,12 +126,12 @@ class Learning(QObject):
         self._services.notify(f"{MISSING['subject']} Change that in the Collection menu any time.")
 
     def _choose_folder(self, name: str) -> None:
-        files = " and ".join(file.name for file in MODELS[name].files)
-        title = f"Choose the folder with {files} of {MODELS[name].repo}"
+        files = " and ".join(file.name for file in model_of(name).files)
+        title = f"Choose the folder with {files} of {model_of(name).repo}"
         dialogs.choose_folder(self._window, title, lambda folder: self._fetch(name, folder))
 
     def _fetch(self, name: str, folder: Path | None = None) -> None:
-        collection, size = self._session.collection, byte_size(MODELS[name].download_bytes)
+        collection, size = self._session.collection, byte_size(model_of(name).download_bytes)
         self._banners.remove(name)
         self._fetching.add(name)
         self.changed.emit()

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from ...core import home_folder
+from ...core.text import readable
 from .actions import Actions
 from .arrivals import Arrivals
 from .commands import MENUS
@@ -39,7 +40,6 @@ from .toolbar import Toolbar
 from .upkeep import Upkeep
 from .welcome import Welcome
 from .widgets import column, frame, row
-from .wording import readable
 
 FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
 FRAME_ROOM = QSize(8, 40)  # for the title bar, whose size is unknown until the window shows

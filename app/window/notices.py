@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from ...core.text import readable
 from .theme import Theme
 from .widgets import button, column, frame, icon_button, label, row
-from .wording import readable
 
 TOAST_MS = 3000
 TOAST_MS_PER_LETTER = 40

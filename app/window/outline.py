@@ -10,10 +10,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ...core import Collection, Filter
+from ...core.text import readable
 from .tasks import Tasks
 from .views import View
 from .widgets import tooltip
-from .wording import readable
 
 ROWS_AT_ONCE = 200
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from ...core import Collection
+from ...core.text import counted, readable
 from ...core.work import Search, Work
 from . import dialogs
 from .pages import name_of
@@ -16,7 +17,7 @@ from .services import Services
 from .session import Session
 from .thumbnails import read_image
 from .widgets import label, named
-from .wording import counted, dotted, moment, readable
+from .wording import dotted, moment
 
 HISTORY_SHOWN = 100
 COVER = 56

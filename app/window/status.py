@@ -5,12 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QSlider
 
+from ...core.text import counted
 from .actions import Actions
 from .indexer import Indexer
 from .session import Session
 from .stage import LARGEST_TILE, SMALLEST_TILE
 from .widgets import STRETCH, ElidedLabel, button, label, named, row
-from .wording import counted, dotted, duration
+from .wording import dotted, duration
 
 STAGES = {"look": "Reading photos", "subject": "Learning subjects", "words": "Learning words"}
 

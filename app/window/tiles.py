@@ -6,10 +6,11 @@ from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from ...core import Photo
+from ...core.text import readable
 from .layout import CAPTION_HEIGHT
 from .pages import Tile
 from .theme import Theme
-from .wording import byte_size, dotted, readable
+from .wording import byte_size, dotted
 
 SHADE = QColor(16, 17, 20, 175)
 WHITE = "#ffffff"

@@ -9,13 +9,14 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTableView, QWidget
 
 from ...core import Collection, CollectionInfo, Report
+from ...core.text import counted, readable
 from . import dialogs
 from .indexer import Indexer
 from .notices import Banners
 from .services import Services
 from .session import Session, describe
 from .widgets import STRETCH, button, label, named, row, tooltip
-from .wording import byte_size, counted, dotted, readable
+from .wording import byte_size, dotted
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -7,11 +7,11 @@ from enum import Enum
 import numpy as np
 
 from ...core import Collection, Filter, Hit, Photo, Results
+from ...core.text import counted
 from ...core.work import Search
 from .grid import Sections
 from .pages import Shown, Source, read_tiles
 from .selection import Selection
-from .wording import counted
 
 DEFAULT_CUTOFF = 20
 REGION = "Part of "  # Starts the name of an example that was cut from a photo.

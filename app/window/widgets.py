@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ...core.text import readable
 from .theme import ICON_SIZE
-from .wording import readable
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 STRETCH = None

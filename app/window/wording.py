@@ -3,14 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-
-def readable(text: object) -> str:
-    """A file name may hold bytes that are not text."""
-    return str(text).encode("utf-8", "replace").decode()
-
-
-def counted(count: int, noun: str = "photo", plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+from ...core.text import counted, readable
 
 
 def byte_size(count: int) -> str:

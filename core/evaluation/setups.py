@@ -1,24 +1,21 @@
 """A method with any of its parts replaced, and the way to write one on a single line."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
 from ...features.errors import MorelikeError
 from ..methods import METHODS
+from ..options import RankingOptions
 
 
 @dataclass(frozen=True)
-class Setup:
-    """The arguments of `search` that say how to rank. None leaves the method's own part."""
+class Setup(RankingOptions):
+    """Ranking options that can be written on one line. The method may be given by position."""
 
     method: str = "auto"
-    features: tuple[str, ...] | None = None
-    selector: str | Callable[..., Any] | None = None
-    ranker: str | Callable[..., Any] | None = None
-    keep: float | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.method not in METHODS:
             known = ", ".join(METHODS)
             raise MorelikeError(f"There is no method called {self.method!r}. Choose from: {known}.")
@@ -46,21 +43,17 @@ class Setup:
         return cls(method, **given)
 
     @classmethod
-    def of(cls, search: Any) -> Self:
+    def of(cls, search: RankingOptions) -> Self:
         """The setup of a saved or running search."""
-        return cls(**{field.name: getattr(search, field.name) for field in fields(cls)})
+        return cls(**search.ranking_options)
 
     @property
     def matched_on(self) -> tuple[str, ...] | None:
         """The sets or families that it uses; None for all that are indexed."""
         return self.features or METHODS[self.method].features
 
-    @property
-    def options(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
     def __str__(self) -> str:
-        parts = {**self.options, "features": self.features and "+".join(self.features)}
+        parts = {**self.ranking_options, "features": self.features and "+".join(self.features)}
         return parts.pop("method") + "".join(
             f":{name}={getattr(part, '__name__', part)}" for name, part in parts.items() if part
         )

@@ -110,7 +110,9 @@ def simulate(
     errs = _mistakes(collection, query, user)
     for _ in range(user.rounds + 1):
         length, seen = max(depth, len(shown) + user.page), set(shown)
-        results = collection.search(like, unlike, text=query.text, limit=length, **setup.options)
+        results = collection.search(
+            like, unlike, text=query.text, limit=length, **setup.ranking_options
+        )
         rest = [hit.path for hit in results if hit.path not in seen]
         listed, page = (shown + rest)[:length], rest[: user.page]
         verdicts = list(map(verdict_of, listed))

@@ -164,14 +164,16 @@ class Studies:
         return runs | {
             name: [
                 keys.get(hit.photo) or json.dumps(astuple(hit.photo.ref))
-                for hit in replace(search, **setup.options).run(self._collection, limit=depth)
+                for hit in replace(search, **setup.ranking_options).run(
+                    self._collection, limit=depth
+                )
             ]
             for name, setup in methods.items()
         }
 
 
 def _written(setups: Sequence[Setup]) -> str:
-    return json.dumps([Search(**setup.options).settings() for setup in setups])
+    return json.dumps([Search(**setup.ranking_options).settings() for setup in setups])
 
 
 def _verdicts(connection: sqlite3.Connection, query: int) -> dict[str, bool]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ...features.sets import FeatureSet
+
 BLOCK_ROWS = 4096
 
 
@@ -12,6 +14,7 @@ BLOCK_ROWS = 4096
 class MatrixView:
     """One set's codes for the first `count` rows."""
 
+    feature_set: FeatureSet
     rows: NDArray[np.uint8]  # [count, size]
     blocks: NDArray[np.uint8]  # [count // BLOCK_ROWS, size, BLOCK_ROWS]: the same, feature-major
 
@@ -27,3 +30,8 @@ class Snapshot:
     keys: NDArray[np.uint64]  # from the content alone, for breaking ties and picking samples
     live: NDArray[np.bool_]  # whether a searchable file has this content; others may be all zero
     matrices: dict[str, MatrixView]  # a set that covers no row is absent
+
+    @property
+    def sets(self) -> dict[str, FeatureSet]:
+        """The sets as this collection has them, which need not be as `SETS` does."""
+        return {name: matrix.feature_set for name, matrix in self.matrices.items()}

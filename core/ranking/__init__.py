@@ -5,10 +5,13 @@ from .baselines import rocchio, svm
 from .papers import nearest, ratio
 from .scoring import Ranker
 
-RANKERS: dict[str, Ranker] = {
-    "auto": auto,
-    "nearest": nearest,
-    "ratio": ratio,
-    "rocchio": rocchio,
-    "svm": svm,
+RANKERS = {
+    ranker.name: ranker
+    for ranker in (
+        Ranker("auto", auto, takes_words=True),
+        Ranker("nearest", nearest),
+        Ranker("ratio", ratio),
+        Ranker("rocchio", rocchio),
+        Ranker("svm", svm),
+    )
 }

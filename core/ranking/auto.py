@@ -1,4 +1,4 @@
-"""Our ranker: weighted examples in a learned space, then agreement among neighbours."""
+"""The default ranker: kernel ridge regression in a whitened space, then score spreading."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ import numpy as np
 from ..values.examples import Examples
 from ..values.families import fitted_weights, prior_weights
 from .geometry import clusters
-from .scoring import Scoring
+from .scoring import Candidates, Fitted, Refinement, Scoring
 from .space import SHARPNESS, Points, Space, affinity
 from .spreading import graph_size, spread_scores
 
@@ -28,15 +28,15 @@ class Steps:
 def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
     steps = steps or Steps()
     model = _Model(examples, steps)
+    graph = graph_size(model.marks)
+    family_weights = dict(zip(model.columns.families, model.weights.tolist(), strict=True))
     return Scoring(
         model.score,
-        probes=model.probes,
-        shortlist=lambda photos: max(graph_size(model.marks) * 5 // 2, photos // 450),
-        rescore=model.rescore if model.has_goal and steps.spread else None,
-        rescored=graph_size(model.marks),
-        distances=model.distances,
-        family_weights=dict(zip(model.columns.families, model.weights.tolist(), strict=True)),
-        columns=model.columns,
+        Candidates(model.probes, lambda photos: max(graph * 5 // 2, photos // 450)),
+        (Refinement(graph, model.spread),) if model.has_goal and steps.spread else (),
+        Fitted(family_weights, example_weights=model.dual_weights),
+        model.distances,
+        model.columns,
     )
 
 
@@ -62,7 +62,7 @@ class _Model:
         self._examples = self._space.points(values, self.weights)
         self._between = self._examples.cosines(self._examples)
         gram = affinity(self._between) + steps.ridge * np.eye(self.marks)
-        self._pulls = np.linalg.solve(gram, targets).astype(np.float32)
+        self.dual_weights = np.linalg.solve(gram, targets).astype(np.float32)
 
     def distances(self, values: np.ndarray, others: np.ndarray) -> np.ndarray:
         photos, examples = (self._space.points(each, self.weights) for each in (values, others))
@@ -71,9 +71,13 @@ class _Model:
     def score(self, values: np.ndarray) -> np.ndarray:
         prior = self._prior(values)
         cosines = self._space.points(values, self.weights).cosines(self._examples)
-        return prior + affinity(cosines) @ self._pulls if self.has_goal else 1 - cosines.max(axis=1)
+        return (
+            prior + affinity(cosines) @ self.dual_weights
+            if self.has_goal
+            else 1 - cosines.max(axis=1)
+        )
 
-    def rescore(self, values: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    def spread(self, values: np.ndarray, scores: np.ndarray) -> np.ndarray:
         both = zip(self._space.points(values, self.weights), self._examples, strict=True)
         nodes = Points(*map(np.concatenate, both))
         return spread_scores(scores, nodes, self._likes, self._steps.expansion)
@@ -82,9 +86,9 @@ class _Model:
         """The slope of the score at each cluster of likes."""
         if self._likes:
             liked = self._between[: self._likes]
-            mixes = clusters(liked[:, : self._likes]) @ affinity(liked) * self._pulls
+            mixes = clusters(liked[:, : self._likes]) @ affinity(liked) * self.dual_weights
         elif self.has_goal:
-            mixes = affinity(np.zeros((1, self.marks), np.float32)) * self._pulls
+            mixes = affinity(np.zeros((1, self.marks), np.float32)) * self.dual_weights
         else:
             mixes = -np.ones((1, self.marks), np.float32)
         targets = Points(mixes @ self._examples.whole, mixes @ self._examples.damped)

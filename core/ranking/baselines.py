@@ -5,7 +5,7 @@ import numpy as np
 from ..values.examples import Examples
 from ..values.families import prior_weights
 from .geometry import unit_rows
-from .scoring import Scoring
+from .scoring import Candidates, Fitted, Scoring
 
 ROCCHIO_UNLIKED_WEIGHT = 0.5
 
@@ -51,4 +51,8 @@ def _linear(weights: np.ndarray, offset: float, examples: Examples) -> Scoring:
             probe[run] *= weight**0.5 / np.linalg.norm(columns.spread[run] * columns.gain[run])
         return probe[None]
 
-    return Scoring(lambda values: _vectors(values, examples) @ weights + offset, probes)
+    return Scoring(
+        lambda values: _vectors(values, examples) @ weights + offset,
+        Candidates(probes),
+        fitted=Fitted(feature_weights=weights),
+    )

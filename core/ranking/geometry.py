@@ -30,9 +30,9 @@ def clusters(cosines: np.ndarray, most: int = MOST_PROBES) -> np.ndarray:
         seeds.append(int(cosines[seeds].max(axis=0).argmin()))
     shares = np.eye(len(cosines), dtype=np.float32)[seeds]
     for _ in range(3):
-        pulls = shares @ cosines
-        lengths = np.sqrt(np.maximum((pulls * shares).sum(axis=1, keepdims=True), 1e-12))
-        nearest = (pulls / lengths).argmax(axis=0)
+        products = shares @ cosines
+        lengths = np.sqrt(np.maximum((products * shares).sum(axis=1, keepdims=True), 1e-12))
+        nearest = (products / lengths).argmax(axis=0)
         members = np.equal.outer(np.unique(nearest), nearest)
         shares = (members / members.sum(axis=1, keepdims=True)).astype(np.float32)
     return shares

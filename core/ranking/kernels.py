@@ -1,4 +1,4 @@
-"""The loops that read the matrix. They stay in one file, for numba's cache."""
+"""The rankers' compiled loops."""
 
 import numpy as np
 
@@ -6,35 +6,8 @@ from ...features.compiled import kernel
 
 SCAN_GROUP = 8  # features read side by side
 SCAN_WEIGHT_LIMIT = 32767 // (255 * 4)  # four products are added up in 16 bits
-ROWS_AHEAD = 8
 # A photo that lacks a set is taken to agree there this much as well as it does elsewhere.
 MISSING_AGREEMENT = 0.4
-
-
-@kernel
-def gather(
-    matrix: np.ndarray,
-    rows: np.ndarray,
-    columns: np.ndarray,
-    low: np.ndarray,
-    gain: np.ndarray,
-    values: np.ndarray,
-    into: np.ndarray,
-    first_column: int,
-) -> None:
-    """Set `values[into, first_column:]` to `(matrix[rows, columns] - low) * gain`."""
-    picked = np.empty(len(columns), np.uint8)
-    for n in range(len(rows)):
-        if n % ROWS_AHEAD == 0:  # touching several rows' cache lines at once overlaps the waits
-            for ahead in rows[n : n + ROWS_AHEAD]:
-                picked[0] += matrix[ahead, columns[0] : columns[-1] : 64].sum()
-            values[into[n], first_column] = picked[0]  # or the compiler drops those reads
-        source = matrix[rows[n]]
-        target = values[into[n]][first_column:]
-        for c in range(len(columns)):
-            picked[c] = source[columns[c]]
-        for c in range(len(columns)):
-            target[c] = (np.float32(picked[c]) - low[c]) * gain[c]
 
 
 @kernel

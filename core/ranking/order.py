@@ -1,4 +1,7 @@
-"""Turns a ranker's scoring into one order of the rows, sorted only as far as it is read."""
+"""Orders the rows in three stages: candidates, scoring, and refining steps."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -6,14 +9,17 @@ from ...features.errors import MorelikeError
 from ..library.snapshot import Snapshot
 from ..values.columns import Columns
 from ..values.statistics import matrices_of
-from .scoring import Scoring
+from .scoring import Candidates, Score, Scoring
 from .threads import shared_out
 
 ROWS_AT_ONCE = 176  # their values fit in a core's cache
 
 
 class Order:
-    """The shortlist by exact score, then the rest in scan order. Ties break by content."""
+    """The candidates by score, then the rest in scan order, sorted only as far as it is read.
+
+    Ties break by content.
+    """
 
     def __init__(
         self, snapshot: Snapshot, columns: Columns, scoring: Scoring, allowed: np.ndarray
@@ -21,28 +27,12 @@ class Order:
         self._keys = snapshot.keys
         self._count = int(np.count_nonzero(allowed))
         self._rough = np.zeros(0, np.float32)
-        size = scoring.shortlist(self._count)
-        if scoring.probes and self._count > size:
-            from .scan import rough_scores
-
-            self._rough = rough_scores(snapshot, columns, scoring.probes())
-            self._rough[~allowed] = -np.inf
-            rows = self._best_rough(size)
-        else:
-            rows = np.flatnonzero(allowed)
-        # Rounding in matrix products depends on a row's place, so that too must follow content.
-        rows = rows[np.argsort(self._keys[rows])]
-        matrices = matrices_of(snapshot)
-
-        def score(some: np.ndarray) -> np.ndarray:
-            return _checked(scoring.score(columns.stored_values(matrices, some)), len(some))
-
-        pieces = [rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE)]
-        scores = np.concatenate([np.zeros(0), *shared_out(score, pieces)])
-        rows, scores = _by_score(rows, scores)
-        if scoring.rescore and len(rows):
-            best = slice(scoring.rescored)
-            revised = scoring.rescore(columns.stored_values(matrices, rows[best]), scores[best])
+        values_of = partial(columns.stored_values, matrices_of(snapshot))
+        rows = self._candidates(snapshot, columns, scoring.candidates, allowed)
+        rows, scores = _scored(rows, values_of, scoring.score)
+        for step in scoring.refinements if len(rows) else ():
+            best = slice(step.count)
+            revised = step.revise(values_of(rows[best]), scores[best])
             rows[best], scores[best] = _by_score(rows[best], revised)
         self._shortlist = len(rows)
         self._sorted = rows, scores
@@ -57,6 +47,20 @@ class Order:
             rows, scores = self._sorted = self._extended(min(4 * count, self._count))
         return rows[:count], scores[:count]
 
+    def _candidates(
+        self, snapshot: Snapshot, columns: Columns, wanted: Candidates | None, allowed: np.ndarray
+    ) -> np.ndarray:
+        if wanted and self._count > (count := wanted.count(self._count)):
+            from .scan import rough_scores
+
+            self._rough = rough_scores(snapshot, columns, wanted.probes())
+            self._rough[~allowed] = -np.inf
+            rows = self._best_rough(count)
+        else:
+            rows = np.flatnonzero(allowed)
+        # Rounding in matrix products depends on a row's place, so that too must follow content.
+        return rows[np.argsort(self._keys[rows])]
+
     def _extended(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         rows, scores = (known[: self._shortlist] for known in self._sorted)
         rest = self._best_rough(count)[self._shortlist :]
@@ -67,6 +71,14 @@ class Order:
         least = np.partition(self._rough, -count)[-count]
         rows = np.flatnonzero(self._rough >= least)
         return rows[np.lexsort((self._keys[rows], -self._rough[rows]))[:count]]
+
+
+def _scored(
+    rows: np.ndarray, values_of: Callable[[np.ndarray], np.ndarray], score: Score
+) -> tuple[np.ndarray, np.ndarray]:
+    pieces = [rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE)]
+    scores = shared_out(lambda some: _checked(score(values_of(some)), len(some)), pieces)
+    return _by_score(rows, np.concatenate([np.zeros(0), *scores]))
 
 
 def _by_score(rows: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ from ...features.errors import MorelikeError
 from ...features.look.wavelet import NORM_OF_CODE
 from ..values.examples import Examples
 from .geometry import centre_probes, rms_distances
-from .scoring import Score, Scoring
+from .scoring import Candidates, Score, Scoring
 
 
 def nearest(examples: Examples) -> Scoring:
@@ -49,4 +49,4 @@ def ratio(examples: Examples) -> Scoring:
 
 
 def _shortlisted(score: Score, examples: Examples) -> Scoring:
-    return Scoring(score, probes=lambda: centre_probes(examples))
+    return Scoring(score, Candidates(lambda: centre_probes(examples)))

@@ -1,7 +1,7 @@
-"""What a ranker gives back."""
+"""What a ranker is, and what it gives back for the three stages of a round."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,24 +12,59 @@ Score = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
-class Scoring:
-    """A ranker may return `score` alone; then every photo is scored by it.
+class Candidates:
+    """Which photos of a large collection are worth an exact score.
 
-    `score` maps values (photos, features) to a score each, higher for better, and may be called
-    from several threads at once. `probes` gives rows of weights, such that a good photo has a high
-    dot product with one of them: in a large collection, only the best `shortlist` photos by that
-    measure are scored. `rescore` may revise the scores of the best `rescored`, given their values,
-    best first. With `columns`, all of these work on values read through those.
+    `probes` gives weights (probes, features), such that a good photo has a high dot product with
+    one row. `count` says how many candidates to take from so many photos.
+    """
+
+    probes: Callable[[], np.ndarray]
+    count: Callable[[int], int] = lambda photos: 8192
+
+
+@dataclass(frozen=True)
+class Refinement:
+    """`revise` takes the values and scores of the best `count` photos, and gives new scores."""
+
+    count: int
+    revise: Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """What a ranker learned from the examples. It leaves out what it does not have."""
+
+    family_weights: dict[str, float] | None = None
+    feature_weights: np.ndarray | None = None  # (features,)
+    example_weights: np.ndarray | None = None  # the liked, then the unliked
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """`score` maps values (photos, features) to a score each, higher for better.
+
+    Several threads may call it at once. Without `candidates`, it scores every photo. With
+    `columns`, every function here works on values read through those.
     """
 
     score: Score
-    probes: Callable[[], np.ndarray] | None = None
-    shortlist: Callable[[int], int] = lambda photos: 8192
-    rescore: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
-    rescored: int = 0
+    candidates: Candidates | None = None
+    refinements: tuple[Refinement, ...] = ()
+    fitted: Fitted = field(default_factory=Fitted)
     distances: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None  # each with each
-    family_weights: dict[str, float] | None = None
     columns: Columns | None = None
 
 
-Ranker = Callable[[Examples], Score | Scoring]
+@dataclass(frozen=True)
+class Ranker:
+    name: str
+    fit: Callable[[Examples], Score | Scoring]
+    takes_words: bool = False  # whether `fit` heeds `Examples.phrase`
+
+    def __call__(self, examples: Examples) -> Scoring:
+        result = self.fit(examples)
+        return result if isinstance(result, Scoring) else Scoring(result)
+
+    def __str__(self) -> str:
+        return self.name

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..values.balance import TRENDS
+from ..values.balance import COMPONENTS
 from ..values.columns import Columns
 from .threads import shared_out
 
@@ -37,12 +37,12 @@ class Points(NamedTuple):
 
 
 class Space:
-    """Each family's balanced values, with its main trends damped: C^-whitening, C = I + L L'."""
+    """Each family's balanced values, partly whitened by C^-whitening, where C = I + L L'."""
 
     def __init__(self, columns: Columns, whitening: float) -> None:
         self._runs = list(columns.families.values())
         self._edges = np.array([0, *(run.stop for run in self._runs)])
-        self._axes = _damping_axes([columns.trends[run] for run in self._runs], whitening)
+        self._axes = _damping_axes([columns.loadings[run] for run in self._runs], whitening)
         self._typical_lengths = np.sqrt(np.add.reduceat(columns.spread**2, self._edges[:-1]))
 
     def margins(self, values: np.ndarray, likes: int) -> np.ndarray:
@@ -62,11 +62,11 @@ class Space:
         """Place photos, given a weight for each family. This reuses the memory of `values`."""
         from .kernels import weigh_families
 
-        damped = np.empty((len(values), len(self._runs), TRENDS), np.float32)
+        damped = np.empty((len(values), len(self._runs), COMPONENTS), np.float32)
         for n, run in enumerate(self._runs):
             np.matmul(values[:, run], self._axes[n], out=damped[:, n])
         weigh_families(values, damped, self._edges, weights)
-        return Points(values, damped.reshape(len(values), len(self._runs) * TRENDS))
+        return Points(values, damped.reshape(len(values), len(self._runs) * COMPONENTS))
 
     def slopes(self, targets: Points, weights: np.ndarray) -> np.ndarray:
         """Weights on values that give the cosine with each target, for photos of typical length."""

@@ -1,8 +1,7 @@
-"""From what a caller gives (paths, photos, pictures) to what a round takes, and back to hits."""
+"""Turns a caller's examples into feature codes, runs a round, and returns its hits."""
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,14 +11,14 @@ from ...features.errors import MorelikeError
 from ...features.networks.models import is_ready
 from ...features.sets import load_extractor
 from ..disk import stamp
-from ..filters import Filter
 from ..library.errors import Damaged
 from ..library.reading.index_view import IndexView
 from ..library.reading.subset import Subset, subset_of
+from ..options import SearchOptions
 from ..photos import Example, Photo, Picture
 from ..values.columns import Codes
 from .results import Results
-from .round import Query, run_round, sets_needed
+from .round import run_round, sets_needed
 
 MOST_EXAMPLES = 5000
 _REMEMBERED = 1024  # examples from outside: each round would otherwise decode them again
@@ -29,12 +28,10 @@ def run_search(
     view: IndexView,
     like: Iterable[Example] | Example,
     unlike: Iterable[Example] | Example,
-    query: Query,
-    where: Filter | None,
+    options: SearchOptions,
     stacked: bool,
     limit: int | None,
 ) -> Results:
-    """`query` holds everything but the examples."""
     if limit is not None and limit < 0:
         raise MorelikeError(f"The limit must be 0 or more, not {limit}")
     given = [(each, True) for each in as_list(like)] + [(each, False) for each in as_list(unlike)]
@@ -43,17 +40,14 @@ def run_search(
     if view.count and "look" not in view.snapshot.matrices:
         raise Damaged("feature matrix")
     marks = _without_repeats(given, identify(view, [example for example, _ in given]))
-    sets = sets_needed(view.snapshot, query.method, query.features)
+    sets = sets_needed(view.snapshot, options.method, options.features)
     codes = list(zip(codes_of(view, list(marks), sets), marks.values(), strict=True))
-    query = replace(
-        query,
-        like=[each for each, (_, liked) in codes if liked],
-        unlike=[each for each, (_, liked) in codes if not liked],
-    )
-    subset = subset_of(view, where, stacked)
+    liked, unliked = ([each for each, (_, mark) in codes if mark is side] for side in (True, False))
+
+    subset = subset_of(view, options.where, stacked)
     allowed, length, left_out = _without_examples(view, subset, marks)
-    ranking = run_round(view.snapshot, query, allowed)
-    if query.method == "auto" and not query.features:
+    ranking = run_round(view.snapshot, liked, unliked, options, allowed)
+    if options.method == "auto" and not options.features:
         ranking.explanation.notices.extend(_gaps(view))
     length = length if limit is None else min(length, limit)
     return Results(view, subset, ranking, length, left_out, list(marks.values()))
@@ -94,7 +88,7 @@ def codes_of(
         for name, rows in matrices:
             if row is not None and row < len(rows):
                 codes[name] = rows[row]
-            elif is_ready(name):
+            elif view.snapshot.sets[name].extractor and is_ready(name):
                 codes[name] = _extract(
                     name, view.thumbnail(example) if is_photo else example.thumbnail
                 )

@@ -1,7 +1,7 @@
 """One round: select features, then rank. A pure function of the examples and the matrix."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from math import ceil
 from typing import Any, TypeVar
 
@@ -10,32 +10,20 @@ import numpy as np
 from ...features.errors import ModelUnavailable, MorelikeError
 from ..library.snapshot import Snapshot
 from ..methods import METHODS
+from ..options import SearchOptions
 from ..ranking import RANKERS
 from ..ranking.geometry import rms_distances
 from ..ranking.order import Order
 from ..ranking.scoring import Ranker, Scoring
 from ..ranking.threads import single_threaded_blas
 from ..selection import SELECTORS
-from ..values.columns import SET_OF_FAMILY, Codes, Columns
+from ..values.columns import Codes, Columns
 from ..values.examples import Examples, Scored, Selector
 from ..values.phrases import phrase_weights
 from ..values.statistics import matrices_of, statistics
 from .explanation import Explanation
 
 Entry = TypeVar("Entry")
-
-
-@dataclass(frozen=True)
-class Query:
-    like: Sequence[Codes] = ()
-    unlike: Sequence[Codes] = ()
-    text: Sequence[str] = ()
-    unlike_text: Sequence[str] = ()
-    method: str = "auto"
-    features: Sequence[str] | None = None
-    selector: str | Selector | None = None
-    ranker: str | Ranker | None = None
-    keep: float | None = None
 
 
 class Ranking(Order):
@@ -63,25 +51,41 @@ class Ranking(Order):
 
 
 def sets_needed(snapshot: Snapshot, method: str, features: Sequence[str] | None) -> list[str]:
-    families = statistics(snapshot).families(features or _named(METHODS, method, "method").features)
-    return list(dict.fromkeys(SET_OF_FAMILY[family] for family in families))
+    known = statistics(snapshot)
+    families = known.families(features or _named(METHODS, method, "method").features)
+    return list(dict.fromkeys(map(known.set_of, families)))
 
 
 @single_threaded_blas()
-def run_round(snapshot: Snapshot, query: Query, allowed: np.ndarray) -> Ranking:
-    method = _named(METHODS, query.method, "method")
-    selector_name, selector = _part(SELECTORS, query.selector or method.selector, "selector")
-    ranker_name, ranker = _part(RANKERS, query.ranker or method.ranker, "ranker")
-    keep = method.keep if query.keep is None else query.keep
+def run_round(
+    snapshot: Snapshot,
+    like: Sequence[Codes],
+    unlike: Sequence[Codes],
+    options: SearchOptions,
+    allowed: np.ndarray,
+) -> Ranking:
+    """Order the `allowed` rows. The filter in `options` is the caller's to apply."""
+    method = _named(METHODS, options.method, "method")
+    selector_name, selector = _part(SELECTORS, options.selector or method.selector, "selector")
+    ranker_name, ranker = _part(RANKERS, options.ranker or method.ranker, "ranker")
+    ranker = ranker if isinstance(ranker, Ranker) else Ranker(ranker_name, ranker)
+    keep = method.keep if options.keep is None else options.keep
     if not 0 < keep <= 1:
         raise MorelikeError(
             f"The share of features kept must be above 0 and at most 1, not {keep}."
         )
 
     notices: list[str] = []
-    examples = _examples(snapshot, query, query.features or method.features, notices)
-    if examples.phrase is not None and ranker is not RANKERS["auto"]:
-        raise MorelikeError(f"The ranker '{ranker_name}' cannot use words. Use 'auto', or photos.")
+    marked = [*like, *unlike]
+    # Sorted by content, so that the order in which they were marked changes nothing.
+    order = sorted(range(len(marked)), key=lambda n: (n >= len(like), _content(marked[n])))
+    features = options.features or method.features
+    examples = _examples(
+        snapshot, [marked[n] for n in order], len(like), options, features, notices
+    )
+    if examples.phrase is not None and not ranker.takes_words:
+        able = " or ".join(repr(name) for name, each in RANKERS.items() if each.takes_words)
+        raise MorelikeError(f"The ranker '{ranker}' cannot use words. Use {able}, or photos.")
     considered = len(examples.columns)
     if considered:
         scores, selector_name = _scored(selector, selector_name, examples)
@@ -90,34 +94,35 @@ def run_round(snapshot: Snapshot, query: Query, allowed: np.ndarray) -> Ranking:
         scoring = ranker(examples)
     else:
         notices.append("No feature tells these photos apart.")
-        scores, scoring = np.zeros(0), lambda values: np.zeros(len(values))
-    if not isinstance(scoring, Scoring):
-        scoring = Scoring(scoring)
+        scores, scoring = np.zeros(0), Scoring(lambda values: np.zeros(len(values)))
 
-    columns = examples.columns
-    weights = scoring.family_weights or {
-        family: (run.stop - run.start) / len(columns) for family, run in columns.families.items()
-    }
+    columns, fitted = examples.columns, scoring.fitted
+    if fitted.example_weights is not None:
+        fitted = replace(fitted, example_weights=fitted.example_weights[np.argsort(order)])
     explanation = Explanation(
-        query.method, selector_name, ranker_name, weights, considered, notices, columns, scores
+        options.method, selector_name, ranker.name, considered, notices, fitted, columns, scores
     )
-    marked = [*query.like, *query.unlike]
     return Ranking(snapshot, scoring.columns or columns, scoring, allowed, marked, explanation)
 
 
 def _examples(
-    snapshot: Snapshot, query: Query, features: Sequence[str] | None, notices: list[str]
+    snapshot: Snapshot,
+    marked: Sequence[Codes],
+    likes: int,
+    options: SearchOptions,
+    features: Sequence[str] | None,
+    notices: list[str],
 ) -> Examples:
-    marked = [*query.like, *query.unlike]
-    text, unlike_text = ([p for p in each if p.strip()] for each in (query.text, query.unlike_text))
+    phrases = options.text, options.unlike_text
+    text, unlike_text = ([phrase for phrase in each if phrase.strip()] for each in phrases)
     if not (marked or text or unlike_text):
         raise MorelikeError("There is nothing to search by. Like or unlike at least one photo.")
     known = statistics(snapshot)
     families = known.families(features)
-    for name in dict.fromkeys(SET_OF_FAMILY[family] for family in families):
+    for name in dict.fromkeys(map(known.set_of, families)):
         if any(name not in codes for codes in marked):
             notices.append(f"'{name}' was left out: its model is not on this computer.")
-            families = [family for family in families if SET_OF_FAMILY[family] != name]
+            families = [family for family in families if known.set_of(family) != name]
             if not families:
                 raise ModelUnavailable(
                     f"Matching this picture on '{name}' needs its model: index that set."
@@ -129,14 +134,10 @@ def _examples(
         families.append("words")
         phrase = phrase_weights(snapshot, known.columns(families), text, unlike_text)
     columns = known.columns(families)
-    liked, unliked = (
-        columns.values(sorted(each, key=_content)) for each in (query.like, query.unlike)
-    )
-    return Examples(liked, unliked, columns, phrase)
+    return Examples(columns.values(marked[:likes]), columns.values(marked[likes:]), columns, phrase)
 
 
 def _content(codes: Codes) -> list[bytes]:
-    """Examples are sorted by this, so that the order in which they were marked changes nothing."""
     return [each.tobytes() for each in codes.values()]
 
 

@@ -16,6 +16,7 @@ def compile_kernels() -> None:
     numba = find_spec("numba")
     sources = (
         Path(__file__).parents[1] / "ranking" / "kernels.py",
+        Path(__file__).parents[1] / "values" / "gather.py",
         Path((numba and numba.origin) or ""),
     )
     state = [sys.version, *(f"{path} {stamp(path)}" for path in sources)]
@@ -29,11 +30,12 @@ def compile_kernels() -> None:
 def load_kernels() -> None:
     """Have every kernel ready in this process, compiling any that is not cached."""
     from ..ranking import kernels
+    from ..values.gather import gather
 
     blocks = np.zeros((1, 4, 4), np.uint8)
     blocks.flags.writeable = False
     values, rows, columns = np.ones((4, 4), np.float32), np.arange(4), np.arange(4, dtype=np.uint32)
-    kernels.gather(blocks[0], rows, columns, values[0], values[0], values.copy(), rows, 0)
+    gather(blocks[0], rows, columns, values[0], values[0], values.copy(), rows, 0)
     sums = np.zeros((1, 1, 4), np.int32)
     kernels.scan(blocks, columns[:0], np.zeros((1, 0), np.int16), sums)
     kernels.best_sums(sums, sums[0, 0], values[0, :1], values.copy())

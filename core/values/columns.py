@@ -1,29 +1,14 @@
 """A choice of features, and reading their values from the matrix."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
 
 import numpy as np
 
-from ...features.sets import SETS
+from .numbering import Numbering
 
 Codes = Mapping[str, np.ndarray]
-
-# Features are numbered through all the sets, in order.
-SET_EDGES = np.array([0, *accumulate(each.size for each in SETS.values())])
-FEATURE_COUNT = int(SET_EDGES[-1])
-SET_SPANS = {name: slice(SET_EDGES[n], SET_EDGES[n + 1]) for n, name in enumerate(SETS)}
-FAMILY_SPANS = {
-    family.name: slice(SET_SPANS[name].start + family.start, SET_SPANS[name].start + family.stop)
-    for name, each in SETS.items()
-    for family in each.families
-}
-SET_OF_FAMILY = {family.name: name for name, each in SETS.items() for family in each.families}
-PARTS = [part for each in SETS.values() for part in each.parts]
-NAMES = np.array([name for part in PARTS for name in part.features], object)
-PART_OF_FEATURE = np.repeat(np.arange(len(PARTS)), [len(part.features) for part in PARTS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,39 +16,50 @@ class Columns:
     """Features in ascending order. A value is `(byte - low) / span`.
 
     `mean` and `spread` (the standard deviation) are the collection's, on the scale of values.
-    `(value - mean) * gain` is a feature's balanced value. `trends` has a row for each feature: its
-    loadings on the directions in which its family's balanced values vary most.
+    `(value - mean) * gain` is a feature's balanced value. `loadings` has a row for each feature:
+    its loadings on the principal components of its family's balanced values.
     """
 
+    numbering: Numbering
     numbers: np.ndarray
     low: np.ndarray
     span: np.ndarray
     mean: np.ndarray
     spread: np.ndarray
     gain: np.ndarray
-    trends: np.ndarray
+    loadings: np.ndarray
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def take(self, places: np.ndarray) -> "Columns":
-        arrays = (self.numbers, self.low, self.span, self.mean, self.spread, self.gain, self.trends)
-        return Columns(*(array[places] for array in arrays))
+        arrays = (
+            self.numbers,
+            self.low,
+            self.span,
+            self.mean,
+            self.spread,
+            self.gain,
+            self.loadings,
+        )
+        return Columns(self.numbering, *(array[places] for array in arrays))
 
     def balanced(self) -> "Columns":
         """The same features, read straight as balanced values."""
         low, span = self.low + self.mean * self.span, self.span / self.gain
         mean, gain = np.zeros_like(self.mean), np.ones_like(self.gain)
-        return Columns(self.numbers, low, span, mean, self.spread * self.gain, gain, self.trends)
+        return replace(
+            self, low=low, span=span, mean=mean, spread=self.spread * self.gain, gain=gain
+        )
 
     @cached_property
     def names(self) -> list[str]:
-        return NAMES[self.numbers].tolist()
+        return self.numbering.names[self.numbers].tolist()
 
     @cached_property
     def families(self) -> dict[str, slice]:
         """Where each family that has any lies among these columns."""
-        return dict(self._runs(FAMILY_SPANS))
+        return dict(self._runs(self.numbering.family_spans))
 
     @cached_property
     def family_names(self) -> list[str]:
@@ -73,9 +69,10 @@ class Columns:
     @cached_property
     def sets(self) -> dict[str, tuple[slice, np.ndarray]]:
         """For each set that has any: where it lies here, and those columns of its matrix."""
+        spans = self.numbering.set_spans
         return {
-            name: (run, (self.numbers[run] - SET_SPANS[name].start).astype(np.uint32))
-            for name, run in self._runs(SET_SPANS)
+            name: (run, (self.numbers[run] - spans[name].start).astype(np.uint32))
+            for name, run in self._runs(spans)
         }
 
     def values(self, photos: Sequence[Codes]) -> np.ndarray:
@@ -99,7 +96,7 @@ class Columns:
     def _read(
         self, name: str, matrix: np.ndarray, rows: np.ndarray, into: np.ndarray, values: np.ndarray
     ) -> None:
-        from ..ranking.kernels import gather
+        from .gather import gather
 
         run, columns = self.sets[name]
         matrix = np.asarray(matrix).view()
@@ -107,9 +104,7 @@ class Columns:
         gather(matrix, rows, columns, self.low[run], 1 / self.span[run], values, into, run.start)
 
     def _runs(self, spans: Mapping[str, slice]) -> Iterator[tuple[str, slice]]:
-        edges = [(span.start, span.stop) for span in spans.values()]
-        for name, (start, stop) in zip(
-            spans, self.numbers.searchsorted(edges).tolist(), strict=True
-        ):
+        for name, span in spans.items():
+            start, stop = self.numbers.searchsorted((span.start, span.stop)).tolist()
             if stop > start:
                 yield name, slice(start, stop)

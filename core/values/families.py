@@ -1,18 +1,9 @@
-"""How much each family counts: before any mark, and once the marks have spoken."""
+"""Prior and fitted weights of the feature families."""
 
 import numpy as np
 
 from .columns import Columns
 
-PRIOR_WEIGHTS = {
-    "colour": 0.24,
-    "texture": 0.24,
-    "shape": 0.24,
-    "wavelet": 0.04,
-    "object": 1.0,
-    "scene": 0.2,
-    "words": 1.6,
-}
 TRUSTED_FEATURES = 64  # a cosine over fewer than this is mostly chance
 EVIDENCE_FLOOR = 0.1
 EVIDENCE_POWER = 2
@@ -22,7 +13,8 @@ def prior_weights(columns: Columns) -> np.ndarray:
     """A weight for each of `columns.families`; they sum to one."""
     weights = np.array(
         [
-            PRIOR_WEIGHTS[family] * min(1, (run.stop - run.start) / TRUSTED_FEATURES)
+            columns.numbering.prior_weights[family]
+            * min(1, (run.stop - run.start) / TRUSTED_FEATURES)
             for family, run in columns.families.items()
         ]
     )

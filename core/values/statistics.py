@@ -8,18 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ...features.errors import MorelikeError
-from ...features.sets import SETS
+from ...features.sets import set_of_family
 from ..library.snapshot import Snapshot
-from .balance import TRENDS, balancing_gains, main_trends
-from .columns import (
-    FAMILY_SPANS,
-    FEATURE_COUNT,
-    PART_OF_FEATURE,
-    SET_OF_FAMILY,
-    SET_SPANS,
-    Codes,
-    Columns,
-)
+from .balance import COMPONENTS, balancing_gains, principal_components
+from .columns import Codes, Columns
+from .numbering import Numbering
 
 SAMPLE_SIZE = 4096
 # A set that is still being indexed joins the search once its statistics mean something.
@@ -45,19 +38,27 @@ class Statistics:
     def families(self, features: str | Sequence[str] | None) -> list[str]:
         """The indexed families that a list of sets and families stands for; None means all."""
         names = [features] if isinstance(features, str) else list(features or self.samples)
+        stored = self.varying.numbering.set_of_family
+        set_of = set_of_family() | stored
+        known = dict.fromkeys([*set_of.values(), *set_of])
         for name in names:
-            if name not in SETS and name not in FAMILY_SPANS:
-                known = ", ".join(dict.fromkeys([*SETS, *FAMILY_SPANS]))
-                raise MorelikeError(f"There are no features called {name!r}. Choose from: {known}.")
+            if name not in known:
+                choices = ", ".join(known)
+                raise MorelikeError(
+                    f"There are no features called {name!r}. Choose from: {choices}."
+                )
         families = [
             family
-            for family, its_set in SET_OF_FAMILY.items()
+            for family, its_set in stored.items()
             if (family in names or its_set in names) and its_set in self.samples
         ]
         if self.samples and not families:
-            wanted = ",".join(dict.fromkeys(SET_OF_FAMILY.get(name, name) for name in names))
+            wanted = ",".join(dict.fromkeys(set_of.get(name, name) for name in names))
             raise MorelikeError(f"The features '{wanted}' are not indexed yet. Index them first.")
         return families
+
+    def set_of(self, family: str) -> str:
+        return self.varying.numbering.set_of_family[family]
 
 
 _measured: "WeakKeyDictionary[Snapshot, Statistics]" = WeakKeyDictionary()
@@ -70,29 +71,37 @@ def statistics(snapshot: Snapshot) -> Statistics:
 
 
 def _measure(snapshot: Snapshot) -> Statistics:
-    low, high, mean, spread, gain = np.zeros((5, FEATURE_COUNT), np.float32)
-    trends = np.zeros((FEATURE_COUNT, TRENDS), np.float32)
+    numbering = Numbering(snapshot.sets.values())
+    low, high, mean, spread, gain = np.zeros((5, numbering.count), np.float32)
+    loadings = np.zeros((numbering.count, COMPONENTS), np.float32)
     samples = {}
     needed = max(1, min(FEWEST_PHOTOS, int(np.count_nonzero(snapshot.live))))
     for name, view in snapshot.matrices.items():
-        rows, span = _sample(snapshot, len(view.rows)), SET_SPANS[name]
+        rows, span = _sample(snapshot, len(view.rows)), numbering.set_spans[name]
         if len(rows) < (1 if name == "look" else needed):
             continue
         samples[name] = rows
         codes = np.asarray(view.rows)[rows]
         low[span], high[span] = codes.min(axis=0), codes.max(axis=0)
         mean[span] = codes.sum(axis=0, dtype=np.uint32) / len(rows)
-        for family in SETS[name].families:
-            run = FAMILY_SPANS[family.name]
+        for family in view.feature_set.families:
+            run = numbering.family_spans[family.name]
             centred = codes[:, family.start : family.stop] - mean[run]
             spread[run] = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(rows))
-            gain[run] = balancing_gains(spread[run], PART_OF_FEATURE[run])
+            gain[run] = balancing_gains(spread[run], numbering.group_of_feature[run])
             centred *= gain[run]
-            trends[run] = main_trends(centred)
+            loadings[run] = principal_components(centred)
     numbers = np.flatnonzero(high > low)
     span = np.maximum(high - low, 1)
     every = Columns(
-        np.arange(FEATURE_COUNT), low, span, (mean - low) / span, spread / span, gain * span, trends
+        numbering,
+        np.arange(numbering.count),
+        low,
+        span,
+        (mean - low) / span,
+        spread / span,
+        gain * span,
+        loadings,
     )
     return Statistics(samples, every.take(numbers))
 

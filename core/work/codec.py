@@ -5,17 +5,14 @@ import sqlite3
 from contextlib import suppress
 from dataclasses import astuple, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from xxhash import xxh3_128_hexdigest
 
 from ...features.errors import MorelikeError
 from ..photos import Photo, PhotoRef, Picture
 from .database import WorkFile
+from .photo_source import PhotoSource
 from .search import Search
-
-if TYPE_CHECKING:
-    from ..collection import Collection
 
 Resolved = dict[int, Photo | Picture | None]
 
@@ -34,7 +31,7 @@ _DROP_UNUSED = """
 class Codec:
     """The stored form is JSON that names rows of the table `examples`."""
 
-    def __init__(self, collection: "Collection", file: WorkFile) -> None:
+    def __init__(self, collection: PhotoSource, file: WorkFile) -> None:
         self._collection = collection
         self._file = file
         self._ids: dict[object, int] = {}

@@ -1,44 +1,36 @@
 """A search as a value: its examples, its words and its settings."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import KW_ONLY, asdict, dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from ...features.errors import MorelikeError
 from ..filters import Filter
+from ..options import SearchOptions
 from ..photos import Photo, Picture
+from .photo_source import PhotoSource
 
 if TYPE_CHECKING:
-    from ..collection import Collection
     from ..search.results import Results
-    from ..selection import FixedScores
 
 Mark: TypeAlias = bool | None  # liked, unliked, or unmarked
 _PLAIN_SETTINGS = ("text", "unlike_text", "method", "features", "ranker", "keep", "cutoff", "round")
 
 
 @dataclass(frozen=True)
-class Search:
+class Search(SearchOptions):
     like: tuple[Photo | Picture, ...] = ()
     unlike: tuple[Photo | Picture, ...] = ()
-    text: tuple[str, ...] = ()
-    unlike_text: tuple[str, ...] = ()
-    method: str = "auto"
-    features: tuple[str, ...] | None = None
-    selector: "str | FixedScores | None" = None
-    ranker: str | None = None
-    keep: float | None = None
-    where: Filter | None = None
+    _: KW_ONLY
     cutoff: int | None = None  # how many of the results count as found
     round: int = 0
 
     def __post_init__(self) -> None:
-        for name in ("like", "unlike", "text", "unlike_text", "features"):
-            value = getattr(self, name)
-            if value is not None:
-                object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        super().__post_init__()
+        for name in ("like", "unlike"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
 
     @property
     def is_empty(self) -> bool:
@@ -67,10 +59,10 @@ class Search:
             unlike=tuple(example for example, mark in marks.items() if mark is False),
         )
 
-    def run(self, collection: "Collection", **more: Any) -> "Results":
+    def run(self, collection: PhotoSource, **more: Any) -> "Results":
         """`more` adds to the arguments of `Collection.search`, or overrides them."""
-        names = "like unlike text unlike_text method features selector ranker keep where"
-        return collection.search(**{name: getattr(self, name) for name in names.split()} | more)
+        arguments: dict[str, Any] = {"like": self.like, "unlike": self.unlike} | self.search_options
+        return collection.search(**arguments | more)
 
     def settings(self) -> dict[str, Any]:
         """All but the examples, as values that suit JSON."""

@@ -4,15 +4,13 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from ...features.errors import MorelikeError
+from ..text import counted
 from .codec import Codec, Resolved
 from .database import WorkFile
+from .photo_source import PhotoSource
 from .search import Search
-
-if TYPE_CHECKING:
-    from ..collection import Collection
 
 HISTORY_LENGTH = 100
 
@@ -33,7 +31,7 @@ _AT_STAKE = (
 class Work:
     """Safe to use from several threads and processes. Each call is on disk when it returns."""
 
-    def __init__(self, collection: "Collection") -> None:
+    def __init__(self, collection: PhotoSource) -> None:
         self._file = WorkFile(collection.index_folder / "work.sqlite")
         self._codec = Codec(collection, self._file)
         self._written: list[Search] = []  # the rounds as last saved, which hold for one epoch
@@ -67,7 +65,7 @@ class Work:
         except MorelikeError:
             return ["saved work that cannot be read"]
         return [
-            f"{row[0]:,} {one if row[0] == 1 else many}"
+            counted(row[0], one, many)
             for row, (_, one, many) in zip(counts, _AT_STAKE, strict=True)
             if row and row[0]
         ]

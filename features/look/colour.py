@@ -11,7 +11,7 @@ BROAD_HUE_ANGLES = (25, 60, 95, 135, 195, 260, 305, 345)  # of BROAD_TINTS, afte
 PATCH_REACHES = (1, 5)
 
 
-def colour_parts(lab: np.ndarray) -> dict[str, np.ndarray]:
+def colour_groups(lab: np.ndarray) -> dict[str, np.ndarray]:
     """Measure CIELAB planes (3, side, side). Every value lies in [0, 1]."""
     lightness, red_green, yellow_blue = lab.reshape(3, -1)
     chroma = np.sqrt(red_green**2 + yellow_blue**2)

@@ -3,12 +3,12 @@
 import numpy as np
 from PIL import Image
 
-from .colour import colour_parts
+from .colour import colour_groups
 from .kernels import lab_planes
-from .names import PARTS
+from .names import GROUPS
 from .planes import halve
-from .shape import shape_parts
-from .texture import texture_parts
+from .shape import shape_groups
+from .texture import texture_groups
 from .wavelet import norm_codes, wavelet_norms
 
 SIDE = 128
@@ -19,16 +19,16 @@ def square_pixels(image: Image.Image) -> np.ndarray:
 
 
 def look_codes(image: Image.Image) -> np.ndarray:
-    """One byte for each feature in PARTS, from an RGB picture."""
+    """One byte for each feature in GROUPS, from an RGB picture."""
     rgb = square_pixels(image)
     pyramid = [lab_planes(rgb)]
     for _ in range(2):
         pyramid.append(halve(pyramid[-1]))
-    parts = {
-        **colour_parts(pyramid[1]),
-        **texture_parts(pyramid),
-        **shape_parts(pyramid),
+    groups = {
+        **colour_groups(pyramid[1]),
+        **texture_groups(pyramid),
+        **shape_groups(pyramid),
         "wavelet norms": norm_codes(wavelet_norms(rgb)) / 255,
     }
-    values = np.concatenate([parts[part.name].ravel() for part in PARTS])
+    values = np.concatenate([groups[group.name].ravel() for group in GROUPS])
     return np.rint(np.clip(values, 0, 1) * 255).astype(np.uint8)

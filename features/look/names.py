@@ -4,7 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 
-class Part(NamedTuple):
+class FeatureGroup(NamedTuple):
     """A run of features of one kind, measured in one unit."""
 
     name: str
@@ -12,8 +12,8 @@ class Part(NamedTuple):
     features: tuple[str, ...]
 
 
-def _part(name: str, family: str, template: str, *axes: tuple[str, ...]) -> Part:
-    return Part(name, family, tuple(template.format(*words) for words in product(*axes)))
+def _group(name: str, family: str, template: str, *axes: tuple[str, ...]) -> FeatureGroup:
+    return FeatureGroup(name, family, tuple(template.format(*words) for words in product(*axes)))
 
 
 def _numbered(count: int) -> tuple[str, ...]:
@@ -64,11 +64,11 @@ PAIR_MEASURES = ("roughness", "smoothness", "uniformity", "regularity", "disorde
 TURNS = ("straight", "gently curved", "curved", "sharply curved", "square-cornered")
 WAVELET_LINES = 64
 
-PARTS = (
-    _part("palette", "colour", "{} {}", TONES, TINTS),
-    _part("hues", "colour", "amount of {}", TINTS),
-    _part("zones", "colour", "{1} {2} {0}", ZONES, BROAD_TONES, BROAD_TINTS),
-    _part(
+GROUPS = (
+    _group("palette", "colour", "{} {}", TONES, TINTS),
+    _group("hues", "colour", "amount of {}", TINTS),
+    _group("zones", "colour", "{1} {2} {0}", ZONES, BROAD_TONES, BROAD_TINTS),
+    _group(
         "correlogram",
         "colour",
         "{} patches of {} {}",
@@ -76,21 +76,21 @@ PARTS = (
         BROAD_TONES,
         BROAD_TINTS,
     ),
-    _part(
+    _group(
         "colour borders", "colour", "{1} {2} {0}", ("in sharp detail",), BROAD_TONES, BROAD_TINTS
     ),
-    _part("layout", "colour", "{}, {}", CHANNELS, CELLS),
-    _part("layout spread", "colour", "{} variation, {}", CHANNELS, CELLS),
-    _part("gabor", "texture", "{} {} texture", SCALES, DIRECTIONS),
-    _part("gabor balance", "texture", "{} texture, share that is {}", SCALES, DIRECTIONS),
-    _part("gabor ranks", "texture", "{} texture, direction ranked {}", SCALES, _numbered(6)),
-    _part("gabor patchiness", "texture", "patchy {} {} texture", SCALES, DIRECTIONS),
-    _part("gabor quarters", "texture", "{} {} texture, {}", SCALES, DIRECTIONS, QUARTERS),
-    _part("gabor layout", "texture", "{} texture, {}", SCALES, CELLS),
-    _part("patterns", "texture", "{} {}", SCALES[:2], PATTERNS),
-    _part("pattern kinds", "texture", "{1} {0} {2}", SCALES[:3], CONTRASTS, PATTERN_KINDS),
-    _part("colour patterns", "texture", "{1} {0} {2}", CHANNELS[1:], SCALES[:3], PATTERN_KINDS),
-    _part(
+    _group("layout", "colour", "{}, {}", CHANNELS, CELLS),
+    _group("layout spread", "colour", "{} variation, {}", CHANNELS, CELLS),
+    _group("gabor", "texture", "{} {} texture", SCALES, DIRECTIONS),
+    _group("gabor balance", "texture", "{} texture, share that is {}", SCALES, DIRECTIONS),
+    _group("gabor ranks", "texture", "{} texture, direction ranked {}", SCALES, _numbered(6)),
+    _group("gabor patchiness", "texture", "patchy {} {} texture", SCALES, DIRECTIONS),
+    _group("gabor quarters", "texture", "{} {} texture, {}", SCALES, DIRECTIONS, QUARTERS),
+    _group("gabor layout", "texture", "{} texture, {}", SCALES, CELLS),
+    _group("patterns", "texture", "{} {}", SCALES[:2], PATTERNS),
+    _group("pattern kinds", "texture", "{1} {0} {2}", SCALES[:3], CONTRASTS, PATTERN_KINDS),
+    _group("colour patterns", "texture", "{1} {0} {2}", CHANNELS[1:], SCALES[:3], PATTERN_KINDS),
+    _group(
         "co-occurrence",
         "texture",
         "{2} {1}, {0} range",
@@ -98,12 +98,12 @@ PARTS = (
         ("across", "down"),
         PAIR_MEASURES,
     ),
-    _part("edge directions", "shape", "{} {} edges", SCALES[:3], EDGE_DIRECTIONS),
-    _part("edge strengths", "shape", "{} edges of strength {}", SCALES[:3], _numbered(8)),
-    _part("edge turns", "shape", "{0} {2} outlines, {1}", SCALES[:3], ("short", "long"), TURNS),
-    _part("edge layout", "shape", "{1} edges, {0}", CELLS, EDGE_DIRECTIONS),
-    _part("outline layout", "shape", "broad {1} outlines, {0}", CELLS, EDGE_DIRECTIONS),
-    _part(
+    _group("edge directions", "shape", "{} {} edges", SCALES[:3], EDGE_DIRECTIONS),
+    _group("edge strengths", "shape", "{} edges of strength {}", SCALES[:3], _numbered(8)),
+    _group("edge turns", "shape", "{0} {2} outlines, {1}", SCALES[:3], ("short", "long"), TURNS),
+    _group("edge layout", "shape", "{1} edges, {0}", CELLS, EDGE_DIRECTIONS),
+    _group("outline layout", "shape", "broad {1} outlines, {0}", CELLS, EDGE_DIRECTIONS),
+    _group(
         "wavelet norms",
         "wavelet",
         "{} {} {} of 64",
@@ -115,10 +115,10 @@ PARTS = (
 
 
 def columns_of(name: str) -> slice:
-    """Where a part's features lie among the `look` values."""
+    """Where a group's features lie among the `look` values."""
     start = 0
-    for part in PARTS:
-        if part.name == name:
-            return slice(start, start + len(part.features))
-        start += len(part.features)
+    for group in GROUPS:
+        if group.name == name:
+            return slice(start, start + len(group.features))
+        start += len(group.features)
     raise KeyError(name)

@@ -11,7 +11,7 @@ TURN_REACHES = (2, 5)
 STRENGTH_STEPS = 8
 
 
-def shape_parts(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
+def shape_groups(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     """Measure CIELAB planes at three sizes, each half of the last. Values lie in [0, 1]."""
     edges = [gradients(lab[0]) for lab in pyramid]
     cells = np.array([direction_cells(*each, 4, len(EDGE_DIRECTIONS)) for each in edges])

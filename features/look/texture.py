@@ -18,7 +18,7 @@ COLOUR_MARGIN = 0.5
 GREY_LEVELS = 16
 
 
-def texture_parts(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
+def texture_groups(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     """Measure CIELAB planes at three sizes, each half of the last. Values lie in [0, 1]."""
     patterns = np.array(
         [[binary_patterns(lab[0], margin) for margin in PATTERN_MARGINS] for lab in pyramid]
@@ -31,7 +31,7 @@ def texture_parts(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     offsets = ((0, 1), (1, 0), (0, 4), (4, 0))
     pairs = np.array([co_occurrence(levels, GREY_LEVELS, *offset) for offset in offsets])
     return {
-        **_gabor_parts(pyramid[0][0]),
+        **_gabor_groups(pyramid[0][0]),
         "patterns": np.sqrt(patterns[:2, 0] @ to_pattern),
         "pattern kinds": np.sqrt(patterns @ to_kind),
         "colour patterns": np.sqrt(colour_patterns @ to_kind),
@@ -64,7 +64,7 @@ def _gabor_bank(size: int) -> list[tuple[np.ndarray, np.ndarray]]:
     return bank
 
 
-def _gabor_parts(lightness: np.ndarray) -> dict[str, np.ndarray]:
+def _gabor_groups(lightness: np.ndarray) -> dict[str, np.ndarray]:
     magnitudes = gabor_magnitudes(lightness)
     cells = np.array([cell_means(scale, 4) for scale in magnitudes])
     energy = cells.mean(axis=(2, 3))

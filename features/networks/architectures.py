@@ -1,6 +1,6 @@
 """DINOv2 and SigLIP, put together from their makers' weights."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -119,18 +119,12 @@ def _bicubic(source: int, target: int) -> np.ndarray:
     return matrix
 
 
-def _subject_files(sources: Mapping[str, Path]) -> Files:
+def subject_files(sources: Mapping[str, Path]) -> Files:
     yield subject.GRAPH, dinov2_graph(load_file(sources["model.safetensors"]))
 
 
-def _words_files(sources: Mapping[str, Path]) -> Files:
+def words_files(sources: Mapping[str, Path]) -> Files:
     weights = load_file(sources["model.safetensors"])
     yield words.IMAGE_GRAPH, siglip_image_graph(weights)
     yield words.TEXT_GRAPH, siglip_text_graph(weights)
     yield words.VOCABULARY, sources["spiece.model"].read_bytes()
-
-
-WRITERS: dict[str, Callable[[Mapping[str, Path]], Files]] = {
-    "subject": _subject_files,
-    "words": _words_files,
-}

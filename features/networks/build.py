@@ -15,8 +15,8 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from ..errors import ModelUnavailable
-from .architectures import WRITERS
-from .models import MODELS, Model, SourceFile, is_ready, model_folder
+from ..sets import Model, SourceFile, load_function
+from .models import is_ready, model_folder, model_of
 
 REPORT_SECONDS = 0.2
 
@@ -74,11 +74,12 @@ def build(name: str, folder: Path | None, tally: Tally) -> None:
     with FileLock(target.with_suffix(".lock")):
         if is_ready(name):
             return
-        files = source_files(MODELS[name], folder, tally)
+        model = model_of(name)
+        files = source_files(model, folder, tally)
         draft = target.with_suffix(".draft")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
-        for file_name, content in WRITERS[name](files):
+        for file_name, content in load_function(model.builder)(files):
             with (draft / file_name).open("wb") as stream:
                 stream.write(content)
                 stream.flush()

@@ -69,7 +69,7 @@ class CompareTab(View[Comparison]):
         shown, methods = host.rounds[host.round_index], [side.method for side in self.sides]
 
         def run(method: str | None) -> Results | str:
-            search = replace(shown, **Setup(method).options) if method else shown
+            search = replace(shown, **Setup(method).ranking_options) if method else shown
             try:
                 return search.run(collection, stacked=True)
             except MorelikeError as error:

@@ -10,10 +10,10 @@ from ....core.evaluation.charts import Lines, Series
 from ....core.evaluation.labels import Label
 from ....core.evaluation.live import LiveScorer, LiveScores, likely_label
 from ....core.evaluation.measures import measure, precision_recall_curve
+from ....core.text import counted
 from ..dialogs import choose_files
 from ..host import PanelHost
 from ..widgets import STRETCH, button, column, label, row
-from ..wording import counted
 from .label_source import LabelSource, Source
 from .view import ChartView, Choice, View
 

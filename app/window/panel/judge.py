@@ -12,10 +12,10 @@ from ....core.evaluation.studies import MAX_DEPTH, Case, Studies, Study
 from ....core.evaluation.study_reports import export_study, method_table, query_table
 from ....core.evaluation.tables import Table
 from ....core.methods import METHODS
+from ....core.text import counted, readable
 from ..dialogs import Sheet, ask_text, choose_folder, confirm
 from ..host import PanelHost
 from ..widgets import STRETCH, button, column, label, menu_button, named, row
-from ..wording import counted, readable
 from .judging import Judging
 from .view import Choice, Rows, View
 

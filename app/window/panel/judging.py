@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from ....core import Photo
 from ....core.evaluation.studies import Case, Studies
+from ....core.text import readable
 from ..host import PanelHost
 from ..widgets import STRETCH, button, column, label, row
-from ..wording import dotted, readable
+from ..wording import dotted
 
 EXAMPLES_SHOWN = 12
 MOST_ENLARGED = 3

@@ -8,8 +8,7 @@ from ....core.evaluation.setups import Setup
 from ....core.methods import METHODS
 from ....core.ranking import RANKERS
 from ....core.selection import SELECTORS, FixedScores
-from ....core.values.columns import FAMILY_SPANS
-from ....features.sets import SETS
+from ....features.sets import SETS, set_of_family
 from ..host import PanelHost
 from ..widgets import button, column, label, row
 from .label_source import LabelSource
@@ -22,7 +21,7 @@ class MethodMenu(QWidget):
     def __init__(self, host: PanelHost, labels: LabelSource) -> None:
         super().__init__()
         self._host, self._labels = host, labels
-        self.method = Choice("Method", lambda name: host.set_method(**Setup(name).options))
+        self.method = Choice("Method", lambda name: host.set_method(**Setup(name).ranking_options))
         self.features = Choice("Features", self._choose_features)
         self.selector = Choice("Selector", self._choose_selector)
         self.ranker = Choice("Ranker", lambda name: self._set("ranker", name))
@@ -53,7 +52,7 @@ class MethodMenu(QWidget):
         self.fold.setText(f"Parts ({replaced} changed)" if replaced else "Parts")
 
         features = search.features or method.features
-        named = [method.features, *((name,) for name in (*SETS, *FAMILY_SPANS)), features]
+        named = [method.features, *((name,) for name in (*SETS, *set_of_family())), features]
         options = ((" + ".join(each or ["all indexed"]), each) for each in dict.fromkeys(named))
         self.features.offer(options, features)
 

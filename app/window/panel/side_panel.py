@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabWidget, QWidget
 
 from ....core.evaluation.replay import Replay, export_search, replay_search
+from ....core.text import counted
 from ..dialogs import choose_files, choose_new_file, tell
 from ..host import PanelHost
 from ..widgets import STRETCH, button, column, frame, label, menu_button, named, row
-from ..wording import counted, listed
+from ..wording import listed
 from .compare import CompareTab
 from .evaluate import EvaluateTab
 from .judge import JudgeTab

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QLayout, QTreeWidget, QTre
 
 from ....core import MorelikeError
 from ....core.evaluation.charts import Ink, Lines, Spread, render
+from ....core.text import readable
 from ..host import PanelHost
 from ..widgets import STRETCH, Part, column, label, row, tooltip
-from ..wording import readable
 
 T = TypeVar("T")
 NO_SEARCH = "Like a photo and press Refine. This tab then follows the search."

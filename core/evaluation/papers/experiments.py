@@ -108,7 +108,7 @@ def wavelet_shares(
         for query in queries:
             verdicts = (
                 query.label.verdict(hit.path)
-                for hit in collection.search(query.like, **setup.options)
+                for hit in collection.search(query.like, **setup.ranking_options)
                 if hit.path in held_out
             )
             scores[percent].append(

@@ -15,11 +15,9 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from ....features.errors import MorelikeError
-from ....features.networks.models import MODELS
+from ..capacity import worker_count
 
 COMMAND = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-MAX_WORKERS = 12
-WORKERS_FOR = {"subject": 8, "words": 3}  # each holds its own copy of the network
 MEMORY = 1750 * 10**6  # for all workers and their pixels. A photo that needs more is decoded alone.
 _WORKER_MEMORY = 110 * 10**6  # a worker's own, before any pixels
 HANG_SECONDS = 30.0  # and one more for each 5 MB that the decoding reserved
@@ -38,16 +36,6 @@ class Job:
     request: tuple[Any, ...]
     done: Callable[[Any], None]
     failed: Callable[[str, str], None]  # at fault (reading, content, loading or worker), and why
-
-
-def worker_count() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return min(len(allowed(0)) if allowed else os.cpu_count() or 1, MAX_WORKERS)
-
-
-def estimated_seconds(name: str, photos: int) -> float:
-    """How long a network's pass over so many photos should take on this computer."""
-    return photos * MODELS[name].seconds_per_photo / min(worker_count(), WORKERS_FOR[name])
 
 
 class _Worker:
@@ -109,7 +97,9 @@ class Pool:
         """Have `wait` call this. Safe from any thread."""
         self._events.put(callback)
 
-    def fill(self, take: Callable[[], Job | None], queued: int = _QUEUED, workers: int = 0) -> None:
+    def fill(
+        self, take: Callable[[], Job | None], queued: int = _QUEUED, workers: int | None = None
+    ) -> None:
         """Hand out jobs, while they last, until the first `workers` (or all) have `queued` each."""
         size = min(workers or self.size, self.size)
         while True:

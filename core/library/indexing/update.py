@@ -21,7 +21,7 @@ from ..store import erase
 from ..store.repair import repair
 from ..store.writer import Writer, writing
 from .backfill import Backfill
-from .pool import WORKERS_FOR, Pool
+from .pool import Pool
 from .read_files import FileReader
 from .reconcile import Scan
 
@@ -128,7 +128,7 @@ class Update:
                 starved, since = pool.has_idle_worker, time.monotonic()
                 if starved and idle > IDLE_BEFORE_NETWORKS:
                     for name, backfill in networks.items():
-                        pool.fill(backfill.take, queued=1, workers=WORKERS_FOR[name])
+                        pool.fill(backfill.take, queued=1, workers=SETS[name].worker_limit)
                 pool.wait(_TICK)
                 idle += starved * (time.monotonic() - since)
                 writer.commit_if_due()
@@ -139,7 +139,7 @@ class Update:
             backfill.meter = Meter(name, self.progress)
             backfill.report()
         while not backfill.finished and not self.cancel.is_set():
-            pool.fill(backfill.take, workers=WORKERS_FOR.get(name, 0))
+            pool.fill(backfill.take, workers=SETS[name].worker_limit)
             pool.wait(_TICK)
             writer.commit_if_due()
         writer.commit()
@@ -155,7 +155,7 @@ class Update:
     def _prepare(self, writer: Writer, name: str) -> bool:
         if writer.matrix(name).covered == writer.rows and self.features is None:
             return False  # nothing to compute, so no reason to download
-        model = models.MODELS[name]
+        model = models.model_of(name)
         size = f"{model.download_bytes / 1e6:.0f} MB"
         if not self.download:
             self._do_without(name, f"The '{name}' features need a download of {size}")

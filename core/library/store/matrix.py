@@ -85,6 +85,7 @@ class Matrix:
     def view(self) -> MatrixView:
         rows, blocks = self.paths
         return MatrixView(
+            SETS[self.name],
             _map(rows, (self.count, self.size)),
             _map(blocks, (self.count // BLOCK_ROWS, self.size, BLOCK_ROWS)),
         )

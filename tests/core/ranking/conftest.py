@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
-from morelike.core.values.balance import TRENDS
-from morelike.core.values.columns import FAMILY_SPANS, Columns
+from morelike.core.values.balance import COMPONENTS
+from morelike.core.values.columns import Columns
 from morelike.core.values.examples import Examples
+from morelike.core.values.numbering import Numbering
+from morelike.features.sets import SETS
 
 
 @pytest.fixture
@@ -13,11 +15,12 @@ def examples():
     def make(liked, unliked=(), families=("colour",)):
         liked, unliked = np.array(liked, np.float32), np.array(unliked, np.float32)
         size = max(liked.shape[-1], unliked.shape[-1])
-        starts = [FAMILY_SPANS[family].start for family in families]
+        numbering = Numbering(SETS.values())
+        starts = [numbering.family_spans[family].start for family in families]
         numbers = np.add.outer(starts, np.arange(size // len(families))).ravel()
         zeros, ones = np.zeros(size, np.float32), np.ones(size, np.float32)
-        trends = np.zeros((size, TRENDS), np.float32)
-        columns = Columns(numbers, zeros, ones, zeros, ones, ones, trends)
+        loadings = np.zeros((size, COMPONENTS), np.float32)
+        columns = Columns(numbering, numbers, zeros, ones, zeros, ones, ones, loadings)
         return Examples(liked.reshape(-1, size), unliked.reshape(-1, size), columns)
 
     return make

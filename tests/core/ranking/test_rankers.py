@@ -12,7 +12,7 @@ from morelike.core.ranking import RANKERS, kernels
 from morelike.core.ranking.geometry import clusters
 from morelike.core.ranking.space import Space
 from morelike.core.selection.auto import auto_scores
-from morelike.core.values.balance import balancing_gains, main_trends
+from morelike.core.values.balance import balancing_gains, principal_components
 from morelike.core.values.families import fitted_weights
 
 seeds = st.integers(0, 2**32 - 1)
@@ -80,7 +80,7 @@ def test_words_give_a_prior_and_the_marks_fit_the_rest(examples):
 
 def test_weight_goes_to_the_family_in_which_likes_agree(examples):
     liked = [[1, 0, 0, 1, 0, 0], [1, 0, 0, 0, 1, 0], [1, 0, 0, 0, 0, 1]]
-    weights = RANKERS["auto"](examples(liked, families=("colour", "texture"))).family_weights
+    weights = RANKERS["auto"](examples(liked, families=("colour", "texture"))).fitted.family_weights
     assert weights["colour"] / weights["texture"] == pytest.approx(11 ** (4 / 3), rel=1e-4)
 
 
@@ -107,7 +107,7 @@ def test_balancing_gives_a_part_the_root_of_its_size():
 def test_the_main_trend_is_found():
     centred = np.random.default_rng(0).standard_normal((4000, 40), np.float32)
     centred[:, 3] *= 10
-    loadings = main_trends(centred)[:, 0]
+    loadings = principal_components(centred)[:, 0]
     assert np.abs(loadings).argmax() == 3
     assert loadings @ loadings == pytest.approx(99, rel=0.15)
 
@@ -121,7 +121,7 @@ def test_whitening_matches_the_matrix_power(examples):
     variances, axes = np.linalg.eigh(np.eye(20) + loadings @ loadings.T)
     whitened = values @ axes * variances**-0.3
     whitened /= np.linalg.norm(whitened, axis=1, keepdims=True)
-    columns = replace(examples(values).columns, trends=loadings)
+    columns = replace(examples(values).columns, loadings=loadings)
     points = Space(columns, 0.3).points(values, np.ones(1))
     assert points.all_cosines() == pytest.approx(whitened @ whitened.T, abs=1e-4)
 

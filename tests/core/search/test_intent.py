@@ -6,7 +6,9 @@ from snapshots import look_snapshot, matrix_view
 
 from morelike.core import Collection, MorelikeError
 from morelike.core.demo import open_demo
-from morelike.core.search.round import Query, run_round
+from morelike.core.options import SearchOptions
+from morelike.core.search.round import run_round
+from morelike.features.sets import SETS
 
 DYES = {"red": "#d01818", "green": "#18a030", "blue": "#2040d0", "plain": None}
 CROPS = 3
@@ -75,10 +77,12 @@ def test_photos_with_and_without_subject_rank_together(photos):
     rows = [photos.photo(path).row for path in paths]
     codes = {name: photos.snapshot().matrices[name].rows[rows] for name in ("look", "subject")}
     snapshot = look_snapshot(codes["look"])
-    snapshot.matrices["subject"] = matrix_view(codes["subject"][: 2 * len(paths) // CROPS])
+    snapshot.matrices["subject"] = matrix_view(
+        codes["subject"][: 2 * len(paths) // CROPS], SETS["subject"]
+    )
     liked = map(paths.index, named(photos, "cat/red 0", "cat/green 2"))
-    query = Query([{name: matrix[row] for name, matrix in codes.items()} for row in liked])
-    found = run_round(snapshot, query, snapshot.live).top(12)[0]
+    like = [{name: matrix[row] for name, matrix in codes.items()} for row in liked]
+    found = run_round(snapshot, like, (), SearchOptions(), snapshot.live).top(12)[0]
     assert [paths[row].parent.name for row in found] == ["cat"] * 12
 
 

@@ -11,13 +11,15 @@ from snapshots import look_snapshot, matrix_view
 from morelike.core import MorelikeError
 from morelike.core.library.snapshot import Snapshot
 from morelike.core.methods import METHODS
+from morelike.core.options import SearchOptions
 from morelike.core.ranking import RANKERS
 from morelike.core.ranking.auto import Steps, auto
-from morelike.core.search.round import Query, run_round
+from morelike.core.ranking.scoring import Candidates, Refinement, Scoring
+from morelike.core.search.round import run_round
 from morelike.core.selection import SELECTORS
 from morelike.features.look.extract import look_codes, square_pixels
 from morelike.features.look.wavelet import wavelet_norms
-from morelike.features.sets import SETS
+from morelike.features.sets import SETS, FeatureSet, numbered_group
 
 KINDS = 50
 LOOK = SETS["look"].size
@@ -47,7 +49,7 @@ def ranking(snapshot, like=(), unlike=(), **options):
 
     allowed = snapshot.live.copy()
     allowed[[*like, *unlike]] = False
-    return run_round(snapshot, Query(codes(like), codes(unlike), **options), allowed)
+    return run_round(snapshot, codes(like), codes(unlike), SearchOptions(**options), allowed)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -96,7 +98,7 @@ def test_identical_photos_and_constant_features_give_finite_scores(method, diffe
 
 def test_the_shortlist_holds_the_exhaustive_top_for_several_kinds(large):
     def exhaustive(examples):
-        return replace(RANKERS["auto"](examples), probes=None)
+        return replace(RANKERS["auto"](examples), candidates=None)
 
     marks = [0, 50, 1, 51, 2, 52, 3, 4], [5, 6]
     quick, full = ranking(large, *marks).top(20)[0], ranking(large, *marks, ranker=exhaustive)
@@ -122,20 +124,22 @@ def test_a_copy_of_the_liked_photo_comes_first():
 def test_the_scan_finds_photos_with_and_without_subject():
     look, subject = kinds_of_photo(10_000, likeness=0.5), kinds_of_photo(5000, 768, seed=1)
     base = look_snapshot(look)
-    snapshot = Snapshot(base.keys, base.live, {**base.matrices, "subject": matrix_view(subject)})
+    snapshot = Snapshot(
+        base.keys, base.live, {**base.matrices, "subject": matrix_view(subject, SETS["subject"])}
+    )
     unspread = partial(auto, steps=Steps(spread=False))
     rows = ranking(snapshot, [0, 50, 100], [1], ranker=unspread).top(197)[0]
     assert np.mean(rows % KINDS == 0) > 0.9  # half of which lack `subject`
 
 
 def test_a_set_that_an_example_lacks_is_left_out(small):
-    matrices = {**small.matrices, "subject": matrix_view(kinds_of_photo(400, 768))}
+    matrices = {**small.matrices, "subject": matrix_view(kinds_of_photo(400, 768), SETS["subject"])}
     snapshot, like = replace(small, matrices=matrices), [{"look": matrices["look"].rows[0]}]
-    explanation = run_round(snapshot, Query(like), small.live).explanation
+    explanation = run_round(snapshot, like, (), SearchOptions(), small.live).explanation
     assert explanation.considered == LOOK
     assert explanation.notices == ["'subject' was left out: its model is not on this computer."]
     with pytest.raises(MorelikeError, match="needs its model"):
-        run_round(snapshot, Query(like, features=["subject"]), small.live)
+        run_round(snapshot, like, (), SearchOptions(features=["subject"]), small.live)
 
 
 def test_the_one_byte_matrix_ranks_as_floats_would():
@@ -184,3 +188,46 @@ def test_each_hit_knows_its_nearest_examples(small):
 def test_mistakes_get_a_clear_message(small, options, message):
     with pytest.raises(MorelikeError, match=message):
         ranking(small, **{"like": [0], **options})
+
+
+def test_a_set_can_exist_in_one_collection_only(small):
+    mine = FeatureSet("mine", "Mine", 1, (numbered_group("own", 100),), {"own": 1.0})
+    codes = kinds_of_photo(50, 100)[np.arange(400) // 8]
+    snapshot = Snapshot(
+        small.keys, small.live, {**small.matrices, "mine": matrix_view(codes, mine)}
+    )
+    result = ranking(snapshot, [0], features="mine")
+    assert sorted(result.top(7)[0]) == list(range(1, 8))
+    assert {feature.family for feature in result.explanation.selected} == {"own"}
+    assert "own" in ranking(snapshot, [0]).explanation.family_weights
+    with pytest.raises(MorelikeError, match="no features called 'mine'"):
+        ranking(small, [0], features="mine")
+
+
+def test_a_round_takes_candidates_scores_them_and_then_refines(large):
+    scored = []
+
+    def ranker(examples):
+        def score(values):
+            scored.append(len(values))
+            return values[:, 0]
+
+        towards_the_like = Candidates(lambda: examples.liked - examples.columns.mean, lambda _: 100)
+        steps = Refinement(10, lambda _, s: 10 - s), Refinement(2, lambda _, s: 30 - s)
+        return Scoring(score, towards_the_like, steps)
+
+    rows = ranking(large, [0], ranker=ranker, selector="all").top(100)[0]
+    first_feature = large.matrices["look"].rows[rows, 0].tolist()
+    best = sorted(first_feature, reverse=True)
+    assert sum(scored) == 100
+    assert (rows % KINDS == 0).all()
+    assert first_feature == [best[8], best[9], *best[7::-1], *best[10:]]
+
+
+def test_what_a_ranker_fitted_can_be_asked_for(small):
+    weights = ranking(small, [0, 50, 7], [1]).explanation.example_weights
+    assert max(weights) == weights[2] > 0 > weights[3]  # the lone kind has no other to lean on
+    assert ranking(small, [7, 0, 50], [1]).explanation.example_weights[0] == weights[2]
+    linear = ranking(small, [0], method="rocchio").explanation
+    assert linear.example_weights is None
+    assert np.linalg.norm(list(linear.feature_weights.values())) == pytest.approx(1, abs=1e-4)

@@ -58,8 +58,9 @@ def test_every_part_of_a_search_comes_back(collection, photos, tmp_path):
     where = Filter(tmp_path / "photos/trip", date(2020, 1, 2), None, "square", frozenset(["raw"]))
     fitted = FixedScores("relieff", ("a", "b"), (0.5, 1.0))
     search = Search(
-        (photos[1], pasted), (photos[0],), ("red bus",), ("'; --",), "prasad", ("colour",),
-        fitted, "ratio", 0.3, where, cutoff=7, round=2,
+        (photos[1], pasted), (photos[0],), text=("red bus",), unlike_text=("'; --",),
+        method="prasad", features=("colour",), selector=fitted, ranker="ratio", keep=0.3,
+        where=where, cutoff=7, round=2,
     )  # fmt: skip
     collection.work.save(" Trip ", search)
     collection.work.save_current([Search(like=photos[:1]), search])

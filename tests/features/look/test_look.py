@@ -9,20 +9,20 @@ from skimage import color, feature, filters
 from morelike.features.look import kernels, texture
 from morelike.features.look.colour import correlogram
 from morelike.features.look.extract import look_codes
-from morelike.features.look.names import PARTS, columns_of
+from morelike.features.look.names import GROUPS, columns_of
 from morelike.features.look.shape import gradients
 from morelike.features.look.wavelet import NORM_OF_CODE, norm_codes, wavelet_norms
 from morelike.features.sets import SETS
 
-NAMES = [name for part in PARTS for name in part.features]
+NAMES = [name for group in GROUPS for name in group.features]
 
 
 def noise(side, seed=0):
     return np.random.default_rng(seed).uniform(0, 100, (side, side)).astype(np.float32)
 
 
-def strongest(image, part):
-    columns = columns_of(part)
+def strongest(image, group):
+    columns = columns_of(group)
     return NAMES[columns][look_codes(image)[columns].argmax()]
 
 

@@ -21,7 +21,7 @@ def cosine(a, b):
 
 
 def makers_file(name):
-    return build.source_files(models.MODELS[name], None, build.Tally())["model.safetensors"]
+    return build.source_files(models.model_of(name), None, build.Tally())["model.safetensors"]
 
 
 @pytest.fixture
