@@ -3,7 +3,7 @@
 import argparse
 
 from ...core.export import describe
-from ...core.text import one_line
+from ...core.text import counted, one_line
 from .common import (
     Commands,
     absolute,

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ...core import MorelikeError, Progress
+from ...core.text import counted
 from ...features.networks.models import prepare
 from ...features.sets import SETS, with_models
 from .common import (
@@ -14,7 +15,6 @@ from .common import (
     add_command,
     add_json_option,
     command,
-    count,
     names,
     note,
     open_existing,
@@ -82,10 +82,12 @@ def run(args: argparse.Namespace) -> int:
     else:
         changes = {"new": report.added, "moved": report.moved, "removed": report.removed}
         told = [f"{number:,} {change}" for change, number in changes.items() if number]
-        print(f"{count(status.photos, 'photo')}: {', '.join([*told, f'{report.decoded:,} read'])}.")
+        print(
+            f"{counted(status.photos, 'photo')}: {', '.join([*told, f'{report.decoded:,} read'])}."
+        )
     if report.skipped:
         note(
-            f"{count(report.skipped, 'file')} skipped. For the reasons: {command('status', first)}"
+            f"{counted(report.skipped, 'file')} skipped. For the reasons: {command('status', first)}"
         )
     for folder in status.offline:
         note(offline_advice(folder))
