@@ -1,8 +1,11 @@
 """Writing files so that a crash leaves them usable, and noticing when someone else wrote them."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 SUSPECT = ""  # a recorded stamp that matches no file, and so asks for a verification
 
@@ -46,8 +49,32 @@ def read_at(path: Path, offset: int, length: int) -> bytes:
         return b""
 
 
-def replace_contents(path: Path, data: bytes) -> None:
-    draft = path.with_name(path.name + ".new")
-    draft.unlink(missing_ok=True)
-    write_at(draft, 0, data)
-    draft.replace(path)
+@contextmanager
+def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """Write a file that appears whole or not at all. One that is there stays until then."""
+    if path.exists() and not path.is_file():  # such as /dev/stdout, which cannot be replaced
+        with path.open("wb") as stream:
+            yield stream
+        return
+    path = Path(os.path.realpath(path))
+    draft = draft_beside(path)
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(OSError):  # it is new, or the drive keeps no permissions
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def replace_contents(path: Path, data: bytes, mode: int = 0o600) -> None:
+    with whole_file(path, mode) as stream:
+        stream.write(data)
+
+
+def draft_beside(path: Path) -> Path:
+    """A new, hidden name in the same folder."""
+    return path.with_name(f".morelike-{os.urandom(6).hex()}.part")
