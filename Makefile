@@ -20,7 +20,10 @@ lint: .venv/.dev
 
 # Root gets Qt's system libraries installed; anyone else is given the command.
 qt: .venv/.app
-	@$(BIN)/python -m morelike.app.cli.display
+	@advice=$$($(BIN)/python -m morelike.app.cli.display 2>&1) && exit; \
+	echo "$$advice"; install=$${advice##*Run: }; \
+	[ "$$(id -u)" = 0 ] && [ "$$install" != "$$advice" ] || exit 1; \
+	case "$$install" in apt-get*) apt-get update;; esac; $$install
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -257,6 +257,17 @@ class Collection:
     def photo(self, path: AnyPath) -> Photo | None:
         return self._reader.view().photos_at([path])[0]
 
+    def relative_name(self, path: Path) -> str:
+        """As `Photo.relative`, for any file or folder within the roots."""
+        known = self._reader.view().manifest
+        return (
+            known.relative(*min(known.places(path), key=lambda at: len(at[1]))).rstrip("/") or "."
+        )
+
+    def path_of(self, relative_name: str) -> Path | None:
+        """The reverse of `relative_name`."""
+        return self._reader.view().manifest.absolute(relative_name)
+
     def find(self, ref: PhotoRef) -> Photo | None:
         """Follow a photo through moves, edits in place, and rebuilds of the catalogue."""
         return self._reader.view().find(ref)

@@ -1,8 +1,6 @@
-"""Photos in hand: copies of the files, or a list of them."""
+"""Copy photos to a folder, or export a list of them."""
 
-import csv
 import errno
-import io
 import json
 import os
 import shutil
@@ -14,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from ..features.errors import MorelikeError
+from .output_files import write_csv, write_text
 from .photos import Photo
 from .text import one_line
 
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 LIST_SUFFIXES = (".csv", ".json", ".txt")
 LIST_VERSION = 1
 _COLUMNS = ("rank", "score", "path", "relative", "taken", "camera", "width", "height", "format")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Copies(NamedTuple):
@@ -109,30 +107,9 @@ def write_list(items: "Iterable[Photo | Hit]", path: Path) -> int:
         raise MorelikeError(f"Cannot write {path.name}: end the name in .csv, .json or .txt")
     rows = [{"rank": rank, **describe(item)} for rank, item in enumerate(items, 1)]
     if suffix == ".json":
-        text = json.dumps({"version": LIST_VERSION, "photos": rows}, indent=1) + "\n"
+        write_text(path, json.dumps({"version": LIST_VERSION, "photos": rows}, indent=1) + "\n")
     elif suffix == ".csv":
-        text = _csv(rows)
+        write_csv(path, [_COLUMNS, *([row[column] for column in _COLUMNS] for row in rows)])
     else:
-        text = "".join(f"{one_line(row['path'])}\n" for row in rows)
-    try:
-        path.write_bytes(text.encode(errors="surrogateescape" if os.name == "posix" else "replace"))
-    except OSError as error:
-        raise MorelikeError(f"Cannot write {path}: {error.strerror}") from error
+        write_text(path, (f"{one_line(row['path'])}\n" for row in rows))
     return len(rows)
-
-
-def _csv(rows: list[dict[str, Any]]) -> str:
-    text = io.StringIO()
-    text.write("\N{BYTE ORDER MARK}")  # or Excel takes UTF-8 for the local code page
-    writer = csv.writer(text)
-    writer.writerow(_COLUMNS)
-    for row in rows:
-        cells = [row[column] for column in _COLUMNS]
-        writer.writerow(csv_cell(cell) if isinstance(cell, str) else cell for cell in cells)
-    return text.getvalue()
-
-
-def csv_cell(text: str) -> str:
-    """Keep a spreadsheet from running a name as a formula."""
-    risky = text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{text}" if risky else text

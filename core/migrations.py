@@ -1,12 +1,15 @@
-"""Ordered migrations of an SQLite file, after a backup."""
+"""Ordered migrations: of an SQLite file, after a backup, and of a JSON value as it is read."""
 
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
+from ..features.errors import MorelikeError
 from .disk import draft_beside
 
+Fields = dict[str, Any]
 Step = str | Callable[[sqlite3.Connection], object]  # an SQL script, or a function
 
 
@@ -36,6 +39,16 @@ def migrate(db: sqlite3.Connection, path: Path, steps: Mapping[str, Step]) -> in
                 step(db)
         db.execute(f"PRAGMA user_version = {len(steps)}")
     return version
+
+
+def migrated(fields: Fields, steps: Mapping[str, Callable[[Fields], Fields]], what: str) -> Fields:
+    """Bring a JSON object up to date. Its `version` is 1, or absent, before any step."""
+    version = fields.get("version", 1)
+    if version > 1 + len(steps):
+        raise MorelikeError(f"{what} is from a newer Morelike: upgrade Morelike to open it")
+    for step in list(steps.values())[version - 1 :]:
+        fields = step(fields)
+    return fields
 
 
 def backups(path: Path) -> list[Path]:

@@ -20,6 +20,8 @@ def run(args: argparse.Namespace) -> int:
 
     from platformdirs import user_data_path
 
+    from ...core.output_files import write_text
+
     if sys.platform in ("win32", "darwin"):
         raise MorelikeError("Desktop entries are for Linux: make a shortcut to morelike instead")
     resources = files("morelike.resources")
@@ -38,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
             path.unlink(missing_ok=True)
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, "utf-8", "surrogateescape")
+            write_text(path, text)
         note(f"{'Removed' if args.remove else 'Wrote'} {path}")
     return 0
 

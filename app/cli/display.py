@@ -56,21 +56,6 @@ def require_libraries(needing: Iterable[Path]) -> None:
         raise MorelikeError(f"{problem} Install the package that provides it") from None
 
 
-def provide_libraries() -> None:
-    """For `make`: root gets what is missing installed, and anyone else is told the command."""
-    import subprocess
-
-    qt = _qt_folder()
-    try:
-        require_libraries([*qt.glob(_WIDGETS), *qt.glob(_X11)])
-    except MorelikeError as error:
-        install = _install_command()
-        if os.getuid() or not install:
-            sys.exit(str(error))
-        refresh = "apt-get update && " if install.startswith("apt-get") else ""
-        sys.exit(subprocess.call(refresh + install, shell=True))
-
-
 def _install_command() -> str | None:
     from shutil import which
 
@@ -100,5 +85,8 @@ def _x_server_answers() -> bool:
     return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
 
 
-if __name__ == "__main__" and sys.platform == "linux":
-    provide_libraries()
+if __name__ == "__main__" and sys.platform == "linux":  # for `make qt`
+    try:
+        require_libraries([*_qt_folder().glob(_WIDGETS), *_qt_folder().glob(_X11)])
+    except MorelikeError as error:
+        sys.exit(str(error))

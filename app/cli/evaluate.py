@@ -111,7 +111,7 @@ def progress_bar(total: int, unit: str) -> "tqdm":
 
 def run(args: argparse.Namespace) -> int:
     from ...core.evaluation import Setup, User, evaluate, pick_queries, read_labels, reports
-    from ...core.evaluation.tables import csv_text
+    from ...core.output_files import csv_lines
 
     if args.json and args.csv:
         raise MorelikeError("Choose --json or --csv. With --out, both are written.")
@@ -146,7 +146,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print_json(reports.as_json(evaluation, collection))
         elif args.csv:
-            print(csv_text(reports.csv_rows(evaluation)), end="")
+            print(*csv_lines(reports.csv_rows(evaluation)), sep="", end="")
         else:
             print(*reports.tables(evaluation), sep="\n\n")
         if args.out:

@@ -86,9 +86,8 @@ def run(args: argparse.Namespace) -> int:
             f"{counted(status.photos, 'photo')}: {', '.join([*told, f'{report.decoded:,} read'])}."
         )
     if report.skipped:
-        note(
-            f"{counted(report.skipped, 'file')} skipped. For the reasons: {command('status', first)}"
-        )
+        skipped = counted(report.skipped, "file")
+        note(f"{skipped} skipped. For the reasons: {command('status', first)}")
     for folder in status.offline:
         note(offline_advice(folder))
     if lacking := [name for name in args.features or () if name in report.missing]:

@@ -41,7 +41,7 @@ def add_parser(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ...core.evaluation.charts import render
-    from ...core.evaluation.tables import write_csv
+    from ...core.output_files import write_bytes, write_csv, write_text
 
     if args.labels and not args.folder:
         raise MorelikeError("--labels needs the FOLDER of the photos that it labels.")
@@ -55,9 +55,9 @@ def run(args: argparse.Namespace) -> int:
         write_csv(args.out / f"{name}.csv", [table.header, *table.rows])
         if charts:
             size = (480, 320) if len(charts) == 1 else (300, 260)
-            (args.out / f"{name}.png").write_bytes(render(charts, size))
+            write_bytes(args.out / f"{name}.png", render(charts, size))
             report.append(f"![{table.title}]({name}.png)")
-        (args.out / "report.md").write_text("\n\n".join(report) + "\n", "utf-8")
+        write_text(args.out / "report.md", "\n\n".join(report) + "\n")
     note(f"Wrote the report, the tables and the plots to {args.out}")
     return 0
 

@@ -14,7 +14,6 @@ from ..collection import Collection
 from ..filters import Filter
 from ..search.results import Listing
 from .label_files import LabelError, Row, read_rows
-from .names import photos_named, relative_name
 
 
 class Label(ABC):
@@ -62,7 +61,7 @@ class FolderLabel(Label):
     """The photos directly in one folder. Nothing is listed until asked for."""
 
     def __init__(self, collection: Collection, folder: Path, size: int, labelled: Set[str]) -> None:
-        self.name, self.size = relative_name(collection, folder), size
+        self.name, self.size = collection.relative_name(folder), size
         self._collection, self._folder, self._labelled = collection, str(folder), labelled
 
     def verdict(self, path: Path) -> bool | None:
@@ -149,8 +148,10 @@ class _Finder:
         self._collection, self._file = collection, file
 
     def find(self, row: Row) -> Path:
-        if len(exact := photos_named(self._collection, row.photo)) == 1:
-            return exact[0].path
+        if (path := self._collection.path_of(row.photo)) and (
+            photo := self._collection.photo(path)
+        ):
+            return photo.path
         parts = _folded(row.photo).replace("\\", "/").split("/")
         written = "/" + "/".join(part for part in parts if part not in ("", ".", ".."))
         found = [path for path in self._by_name.get(parts[-1], ()) if self._agrees(path, written)]
@@ -158,7 +159,7 @@ class _Finder:
             return found[0]
         problem = f"the collection has no photo {row.photo!r}"
         if found:
-            one, other = (relative_name(self._collection, path) for path in found[:2])
+            one, other = (self._collection.relative_name(path) for path in found[:2])
             problem = f"{row.photo!r} could be {one!r} or {other!r}; write the one you mean"
         raise LabelError(self._file, row.line, problem)
 
@@ -168,7 +169,7 @@ class _Finder:
         return (
             whole.endswith(written)
             or whole.rpartition(".")[0].endswith(written)
-            or written.endswith("/" + _folded(relative_name(self._collection, path)))
+            or written.endswith("/" + _folded(self._collection.relative_name(path)))
         )
 
     @cached_property

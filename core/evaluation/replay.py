@@ -2,20 +2,23 @@
 
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...features.errors import MorelikeError
-from ...features.sets import SETS
 from ...features.thumbnail import open_thumbnail
 from ..collection import Collection
+from ..migrations import migrated
+from ..output_files import write_text
 from ..photos import Photo, PhotoRef, Picture
 from ..work import Search
-from .names import photos_named, places, relative_name
+from ..work.settings import from_settings, to_settings
 
-FORMAT, VERSION = "morelike-search", 1
+FORMAT = "morelike-search"
+# In order: each turns a file's content into the next version's. The searches have their own.
+MIGRATIONS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 RECORDED = 100  # hits of each round
 MAX_BYTES = 128 * 2**20
 MAX_ROUNDS = 1000
@@ -39,25 +42,27 @@ class _Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _State:
+class _IndexState:
     photos: int
     contents: str  # a checksum that ignores names and order
     coverage: dict[str, int]
     recipes: dict[str, int]
 
     @classmethod
-    def of(cls, collection: Collection) -> "_State":
+    def of(cls, collection: Collection) -> "_IndexState":
         status, snapshot = collection.status(), collection.snapshot()
         coverage = {name: count for name, count in status.coverage.items() if count}
         contents = f"{int(snapshot.keys[snapshot.live].sum()):016x}"
-        return cls(status.photos, contents, coverage, {n: SETS[n].recipe for n in coverage})
+        return cls(
+            status.photos, contents, coverage, {n: snapshot.sets[n].recipe for n in coverage}
+        )
 
-    def changes_since(self, then: "_State") -> Iterator[str]:
+    def changes_since(self, then: "_IndexState") -> Iterator[str]:
         if then.photos != self.photos:
             yield f"The collection had {then.photos:,} photos and now has {self.photos:,}."
         elif then.contents != self.contents:
             yield "The collection has as many photos, but some were edited or replaced."
-        for name in SETS:
+        for name in then.coverage | self.coverage:
             before, now = then.coverage.get(name, 0), self.coverage.get(name, 0)
             if before != now and (before, now) != (then.photos, self.photos):
                 yield f"The features '{name}' covered {before:,} photos and now cover {now:,}."
@@ -69,21 +74,18 @@ def export_search(collection: Collection, rounds: Sequence[Search], file: Path) 
     """Photos go in by name and fingerprint. Only pasted and cropped examples go in as pixels."""
     content = {
         "format": FORMAT,
-        "version": VERSION,
-        "collection": vars(_State.of(collection)),
+        "version": 1 + len(MIGRATIONS),
+        "collection": vars(_IndexState.of(collection)),
         "rounds": [_written(collection, search) for search in rounds],
     }
-    try:
-        file.write_text(json.dumps(content, indent=1), "ascii")
-    except OSError as error:
-        raise MorelikeError(f"Cannot write {file}: {error.strerror}") from error
+    write_text(file, json.dumps(content, indent=1))
 
 
 def replay_search(collection: Collection, file: Path) -> Replay:
     changes: list[str] = []
     try:
         content = _read(file)
-        changes += _State.of(collection).changes_since(_State(**content["collection"]))
+        changes += _IndexState.of(collection).changes_since(_IndexState(**content["collection"]))
         rounds = [_search(collection, written, changes) for written in content["rounds"]]
         recorded = [[_Entry(**hit) for hit in each["ranking"]] for each in content["rounds"]]
     except OSError as error:
@@ -107,8 +109,7 @@ def _read(file: Path) -> dict[str, Any]:
     content = json.loads(file.read_bytes())
     if content["format"] != FORMAT:
         raise ValueError(content["format"])
-    if content["version"] > VERSION:
-        raise MorelikeError(f"{file.name} is from a newer Morelike. Upgrade to replay it.")
+    content = migrated(content, MIGRATIONS, file.name)
     if len(content["rounds"]) > MAX_ROUNDS:
         raise MorelikeError(f"A search file may have up to {MAX_ROUNDS:,} rounds.")
     return content
@@ -125,10 +126,10 @@ def _written(collection: Collection, search: Search) -> dict[str, Any]:
             return {"name": each.name, "jpeg": b64encode(each.thumbnail).decode()}
         return _Entry(each.relative, each.fingerprint)._asdict()
 
-    settings = search.settings()
+    settings = to_settings(search)
     if search.where and (folder := search.where.folder) and folder.is_absolute():
         inside = any(folder.is_relative_to(root) for root in collection.roots)
-        settings["where"]["folder"] = relative_name(collection, folder) if inside else None
+        settings["where"]["folder"] = collection.relative_name(folder) if inside else None
     return settings | {
         "like": list(map(example, search.like)),
         "unlike": list(map(example, search.unlike)),
@@ -141,10 +142,9 @@ def _search(collection: Collection, written: dict[str, Any], changes: list[str])
         [found for each in written[side] if (found := _example(collection, each, changes))]
         for side in ("like", "unlike")
     )
-    keep = None if written["keep"] is None else float(written["keep"])
-    search = Search.from_settings(written | {"keep": keep}, like, unlike)
+    search = from_settings(written, like, unlike)
     if (where := search.where) and where.folder:
-        folder = places(collection, where.folder.as_posix())[0]
+        folder = collection.path_of(where.folder.as_posix()) or where.folder
         return replace(search, where=replace(where, folder=folder))
     return search
 
@@ -157,7 +157,8 @@ def _example(
         open_thumbnail(thumbnail)  # A damaged file should fail here, and not in the round.
         return Picture(thumbnail, written["name"])
     name, fingerprint = _Entry(**written)
-    in_place = next(iter(photos_named(collection, name)), None)
+    path = collection.path_of(name)
+    in_place = collection.photo(path) if path else None
     if in_place and in_place.fingerprint == fingerprint:
         return in_place
     moved = collection.find(PhotoRef(collection.id, "", 0, fingerprint, name, ""))

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ..collection import Collection
+from ..output_files import write_bytes, write_csv, write_text
 from .charts import Lines, Series, render
 from .measures import MEASURE_TITLES, Difference, estimate, paired_test
-from .names import relative_name
-from .tables import Table, write_csv
+from .tables import Table
 from .trec import file_name, write_qrels, write_run
 from .trials import Evaluation, Scores
 
@@ -92,7 +92,7 @@ def csv_rows(evaluation: Evaluation) -> Iterator[list[object]]:
 
 
 def as_json(evaluation: Evaluation, collection: Collection) -> dict[str, Any]:
-    name_of = partial(relative_name, collection)
+    name_of = collection.relative_name
     queries = {
         name: {
             "label": query.label.name,
@@ -134,17 +134,17 @@ def _plots(evaluation: Evaluation) -> dict[str, bytes]:
 
 
 def write_all(evaluation: Evaluation, collection: Collection, folder: Path) -> None:
-    (folder / "scores.md").write_text("\n\n".join(map(str, tables(evaluation))) + "\n", "utf-8")
-    (folder / "scores.json").write_text(json.dumps(as_json(evaluation, collection), indent=1))
+    write_text(folder / "scores.md", "\n\n".join(map(str, tables(evaluation))) + "\n")
+    write_text(folder / "scores.json", json.dumps(as_json(evaluation, collection), indent=1))
     write_csv(folder / "scores.csv", csv_rows(evaluation))
     for name, png in _plots(evaluation).items():
-        (folder / name).write_bytes(png)
+        write_bytes(folder / name, png)
     write_trec(evaluation, collection, folder)
 
 
 def write_trec(evaluation: Evaluation, collection: Collection, folder: Path) -> None:
     """Write the qrels, and `METHOD.roundN.run` for each method and round."""
-    name_of = cache(partial(relative_name, collection))
+    name_of = cache(collection.relative_name)
     write_qrels(folder / QRELS, _judgements(evaluation, name_of))
     names = _query_names(evaluation)
     for method, trials in evaluation.trials.items():

@@ -10,7 +10,6 @@ from pathlib import Path
 from ...features.errors import MorelikeError
 from ..collection import Collection
 from .labels import Label, Labels
-from .names import relative_name
 from .setups import Setup
 
 
@@ -130,10 +129,10 @@ def _mistakes(collection: Collection, query: Query, user: User) -> Callable[[Pat
     """A mistake depends on the query and the photo alone, so all methods meet the same ones."""
     if not user.wrong:
         return lambda _: False
-    start = [query.label.name, *(relative_name(collection, path) for path in query.like)]
+    start = [query.label.name, *(collection.relative_name(path) for path in query.like)]
 
     def errs(path: Path) -> bool:
-        seed = ascii([user.seed, start, relative_name(collection, path)])
+        seed = ascii([user.seed, start, collection.relative_name(path)])
         return random.Random(seed).random() < user.wrong
 
     return errs

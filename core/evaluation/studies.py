@@ -11,6 +11,7 @@ from xxhash import xxh3_64_intdigest
 from ...features.errors import MorelikeError
 from ..photos import Photo, PhotoRef
 from ..work.search import Search
+from ..work.settings import from_settings, to_settings
 from ..work.store import checked_name
 from .setups import Setup
 
@@ -83,7 +84,7 @@ class Studies:
             statement = "SELECT id, depth, methods FROM studies WHERE name = ?"
             if not (row := connection.execute(statement, (name,)).fetchone()):
                 raise MorelikeError(f'There is no study called "{name}".')
-            setups = [Setup.of(Search.from_settings(each)) for each in json.loads(row[2])]
+            setups = [Setup.of(from_settings(each)) for each in json.loads(row[2])]
             statement = "SELECT id, name, runs FROM study_queries WHERE study = ? ORDER BY id"
             queries = [
                 StudyQuery(id, title, json.loads(runs), _verdicts(connection, id))
@@ -173,7 +174,7 @@ class Studies:
 
 
 def _written(setups: Sequence[Setup]) -> str:
-    return json.dumps([Search(**setup.ranking_options).settings() for setup in setups])
+    return json.dumps([to_settings(Search(**setup.ranking_options)) for setup in setups])
 
 
 def _verdicts(connection: sqlite3.Connection, query: int) -> dict[str, bool]:

@@ -6,9 +6,10 @@ from pathlib import Path
 from statistics import fmean
 
 from ...features.errors import MorelikeError
+from ..output_files import write_csv
 from .measures import Measures, measure, paired_test
 from .studies import Studies, Study, StudyQuery
-from .tables import Table, write_csv
+from .tables import Table
 from .trec import file_name, write_qrels, write_run
 
 

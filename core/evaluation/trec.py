@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
+from ..output_files import write_text
+
 
 @lru_cache(maxsize=1 << 16)
 def _field(name: str) -> str:
@@ -14,20 +16,18 @@ def _field(name: str) -> str:
 
 def write_qrels(file: Path, judgements: Iterable[tuple[str, str, bool]]) -> None:
     """Each judgement is a query's name, a photo's name and whether it is relevant."""
-    with file.open("w", encoding="ascii") as out:
-        for query, photo, relevant in judgements:
-            out.write(f"{_field(query)} 0 {_field(photo)} {relevant:d}\n")
+    lines = (f"{_field(query)} 0 {_field(photo)} {grade:d}\n" for query, photo, grade in judgements)
+    write_text(file, lines)
 
 
 def write_run(file: Path, method: str, rankings: Iterable[tuple[str, Sequence[str]]]) -> None:
     """Scores count down the ranks, because TREC's tools sort by score and break ties by name."""
-    with file.open("w", encoding="ascii") as out:
-        for query, photos in rankings:
-            out.writelines(
-                f"{_field(query)} Q0 {_field(photo)} {rank} {len(photos) - rank + 1} "
-                f"{_field(method)}\n"
-                for rank, photo in enumerate(photos, 1)
-            )
+    lines = (
+        f"{_field(query)} Q0 {_field(photo)} {rank} {len(photos) - rank + 1} {_field(method)}\n"
+        for query, photos in rankings
+        for rank, photo in enumerate(photos, 1)
+    )
+    write_text(file, lines)
 
 
 def file_name(name: str) -> str:

@@ -12,23 +12,14 @@ from ...features.errors import MorelikeError
 from ..photos import Photo, PhotoRef, Picture
 from .database import WorkFile
 from .photo_source import PhotoSource
+from .schema import USED_EXAMPLES
 from .search import Search
+from .settings import from_settings, to_settings
 
 Resolved = dict[int, Photo | Picture | None]
 
-_DROP_UNUSED = """
-    WITH searches AS (
-        SELECT search FROM rounds UNION SELECT search FROM saved
-        UNION SELECT search FROM history UNION SELECT search FROM study_queries
-    )
-    DELETE FROM examples WHERE id NOT IN (
-        SELECT value FROM searches, json_each(search, '$.like')
-        UNION SELECT value FROM searches, json_each(search, '$.unlike')
-    )
-"""
 
-
-class Codec:
+class SearchCodec:
     """The stored form is JSON that names rows of the table `examples`."""
 
     def __init__(self, collection: PhotoSource, file: WorkFile) -> None:
@@ -43,7 +34,7 @@ class Codec:
         with self._file.transaction() as connection:
             if self._epoch != self._file.epoch:
                 self._ids, self._epoch = {}, self._file.epoch
-            stored = search.settings() | {
+            stored = to_settings(search) | {
                 "like": [self._id(connection, example) for example in search.like],
                 "unlike": [self._id(connection, example) for example in search.unlike],
                 "subfolder": self._subfolder(search),
@@ -60,12 +51,12 @@ class Codec:
             dict.fromkeys(example for id in stored[side] if (example := resolved[id]))
             for side in ("like", "unlike")
         )
-        return self._relocated(Search.from_settings(stored, like, unlike), stored["subfolder"])
+        return self._relocated(from_settings(stored, like, unlike), stored["subfolder"])
 
     def drop_unused(self) -> None:
         with self._file.transaction() as connection:
             before = connection.total_changes
-            connection.execute(_DROP_UNUSED)
+            connection.execute(f"DELETE FROM examples WHERE id NOT IN ({USED_EXAMPLES})")
             self._file.epoch += connection.total_changes != before
 
     def _id(self, connection: sqlite3.Connection, example: Photo | Picture) -> int:

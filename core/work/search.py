@@ -1,13 +1,10 @@
 """A search as a value: its examples, its words and its settings."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import KW_ONLY, asdict, dataclass, replace
-from datetime import date
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
-from ...features.errors import MorelikeError
-from ..filters import Filter
 from ..options import SearchOptions
 from ..photos import Photo, Picture
 from .photo_source import PhotoSource
@@ -16,7 +13,6 @@ if TYPE_CHECKING:
     from ..search.results import Results
 
 Mark: TypeAlias = bool | None  # liked, unliked, or unmarked
-_PLAIN_SETTINGS = ("text", "unlike_text", "method", "features", "ranker", "keep", "cutoff", "round")
 
 
 @dataclass(frozen=True)
@@ -63,58 +59,3 @@ class Search(SearchOptions):
         """`more` adds to the arguments of `Collection.search`, or overrides them."""
         arguments: dict[str, Any] = {"like": self.like, "unlike": self.unlike} | self.search_options
         return collection.search(**arguments | more)
-
-    def settings(self) -> dict[str, Any]:
-        """All but the examples, as values that suit JSON."""
-        settings = {name: getattr(self, name) for name in _PLAIN_SETTINGS}
-        where = self.where and _filter_settings(self.where)
-        return settings | {"selector": _selector_settings(self.selector), "where": where or None}
-
-    @classmethod
-    def from_settings(
-        cls,
-        settings: Mapping[str, Any],
-        like: Iterable[Photo | Picture] = (),
-        unlike: Iterable[Photo | Picture] = (),
-    ) -> Self:
-        selector, where = settings["selector"], settings["where"]
-        if isinstance(selector, dict):
-            from ..selection import FixedScores
-
-            selector = FixedScores.from_json(selector)
-        return cls(
-            tuple(like),
-            tuple(unlike),
-            selector=selector,
-            where=where and _filter_from(where),
-            **{name: settings[name] for name in _PLAIN_SETTINGS},
-        )
-
-
-def _selector_settings(selector: object) -> object:
-    if selector is None or isinstance(selector, str):
-        return selector
-    from ..selection import FixedScores
-
-    if not isinstance(selector, FixedScores):
-        raise MorelikeError("A search whose selector is a function cannot be saved")
-    return asdict(selector)
-
-
-def _filter_settings(where: Filter) -> dict[str, Any]:
-    return {
-        "folder": where.folder and where.folder.as_posix(),
-        "after": where.after and where.after.isoformat(),
-        "before": where.before and where.before.isoformat(),
-        "orientation": where.orientation,
-        "formats": sorted(where.formats),
-    }
-
-
-def _filter_from(settings: Mapping[str, Any]) -> Filter:
-    after, before = (
-        date.fromisoformat(day[:10]) if day else None
-        for day in (settings["after"], settings["before"])
-    )
-    formats = frozenset(settings["formats"])
-    return Filter(settings["folder"], after, before, settings["orientation"], formats)

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from ...features.errors import MorelikeError
 from ..text import counted
-from .codec import Codec, Resolved
+from .codec import Resolved, SearchCodec
 from .database import WorkFile
 from .photo_source import PhotoSource
 from .search import Search
@@ -33,9 +33,14 @@ class Work:
 
     def __init__(self, collection: PhotoSource) -> None:
         self._file = WorkFile(collection.index_folder / "work.sqlite")
-        self._codec = Codec(collection, self._file)
+        self._codec = SearchCodec(collection, self._file)
         self._written: list[Search] = []  # the rounds as last saved, which hold for one epoch
         self._written_epoch = -1
+
+    @property
+    def repair_notice(self) -> str:
+        """What to tell the user if the file was found damaged; otherwise empty."""
+        return self._file.repair_notice
 
     def close(self) -> None:
         self._file.close()

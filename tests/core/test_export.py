@@ -8,7 +8,7 @@ import pytest
 from pictures import photo
 
 from morelike.core import Collection, MorelikeError
-from morelike.core.export import copy_photos, csv_cell, write_list
+from morelike.core.export import copy_photos, write_list
 
 NAMES = ["=1+1.jpg", "a/same.jpg", "b/same.jpg", os.fsdecode(b"caf\xe9.jpg"), 'two\n"lines".jpg']
 
@@ -76,12 +76,3 @@ def test_hits_are_listed_with_their_scores(collection, photos, tmp_path):
     assert [row["score"] for row in listed] == [hit.score for hit in hits]
     with pytest.raises(MorelikeError, match=r"\.csv"):
         write_list(hits, tmp_path / "list.jpg")
-
-
-def test_csv_cells():
-    assert [csv_cell(text) for text in ("a=b", " =a", "-a", "\ta")] == [
-        "a=b",
-        "' =a",
-        "'-a",
-        "'\ta",
-    ]

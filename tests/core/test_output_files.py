@@ -32,3 +32,4 @@ def test_a_file_keeps_its_links_and_permissions(tmp_path):
 
 def test_text_never_becomes_a_formula_or_another_row():
     assert list(csv_lines([["=1+1", -2, "a\rb", None]])) == ['\'=1+1,-2,"a\rb",\n']
+    assert list(csv_lines([["a=b", " =a", "-a", "\ta"]])) == ["a=b,' =a,'-a,'\ta\n"]

@@ -4,7 +4,8 @@ from ir_measures import AP, Judged, P, R
 
 from morelike.core.evaluation import User, evaluate, labels_from, pick_queries
 from morelike.core.evaluation.reports import write_trec
-from morelike.core.evaluation.tables import Table, csv_text
+from morelike.core.evaluation.tables import Table
+from morelike.core.output_files import csv_lines
 
 
 def test_ir_measures_gives_our_numbers_from_our_trec_files(collection, tmp_path):
@@ -26,5 +27,5 @@ def test_ir_measures_gives_our_numbers_from_our_trec_files(collection, tmp_path)
 
 
 def test_names_stay_text_in_tables():
-    assert csv_text([["=1+1", -0.5]]) == "'=1+1,-0.5\n"
+    assert "".join(csv_lines([["=1+1", -0.5]])) == "'=1+1,-0.5\n"
     assert str(Table("T", ["a"], [["x|y"]])).endswith("| a    |\n| ---- |\n| x\\|y |")

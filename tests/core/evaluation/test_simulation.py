@@ -78,7 +78,9 @@ def test_feedback_raises_the_score(collection, labels):
 
 def test_a_setup_reads_as_it_is_written():
     text = "prasad:features=colour+texture:selector=relieff:keep=0.2"
-    assert Setup.read(text) == Setup("prasad", ("colour", "texture"), "relieff", None, 0.2)
+    assert Setup.read(text) == Setup(
+        "prasad", features=("colour", "texture"), selector="relieff", keep=0.2
+    )
     assert str(Setup.read(text)) == text
     with pytest.raises(MorelikeError, match="keep=lots"):
         Setup.read("auto:keep=lots")

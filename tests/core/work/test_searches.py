@@ -11,7 +11,7 @@ from pictures import album, photo
 
 from morelike.core import Collection, Filter, MorelikeError, NewerIndex, Picture
 from morelike.core.selection import FixedScores
-from morelike.core.work import Search, Work, database, store
+from morelike.core.work import Search, Work, schema, settings, store
 
 
 @pytest.fixture(scope="module")
@@ -192,7 +192,7 @@ def test_migration_follows_a_backup_and_a_newer_file_is_refused(collection, phot
     collection.work.save("mine", Search(like=photos[:1]))
     collection.close()
     with monkeypatch.context() as later:
-        later.setitem(database.MIGRATIONS, "notes", "ALTER TABLE saved ADD COLUMN note TEXT")
+        later.setitem(schema.MIGRATIONS, "notes", "ALTER TABLE saved ADD COLUMN note TEXT")
         assert list(collection.work.saved()) == ["mine"]
         collection.close()
     with closing(sqlite3.connect(path.with_suffix(".version-1"))) as backup:
@@ -203,10 +203,62 @@ def test_migration_follows_a_backup_and_a_newer_file_is_refused(collection, phot
     assert path.read_bytes() == before
 
 
-def test_unreadable_file_is_named_and_left_alone(collection):
+def test_a_stored_search_outlives_new_fields_and_changed_meanings(collection, photos, monkeypatch):
+    work = collection.work
+    work.save("mine", Search(like=photos[:1], keep=0.5, where=Filter(orientation="square")))
+    with work.transaction() as connection:  # as if these fields had been added since
+        connection.execute(
+            "UPDATE saved SET search = json_remove(search, '$.version', '$.round', '$.where.after')"
+        )
+    with monkeypatch.context() as later:
+        later.setitem(settings.MIGRATIONS, "halve", lambda old: old | {"keep": old["keep"] / 2})
+        later.setitem(settings.MIGRATIONS, "add", lambda old: old | {"keep": old["keep"] + 0.5})
+        expected = Search(like=photos[:1], keep=0.75, where=Filter(orientation="square"))
+        assert work.saved() == {"mine": expected}
+        work.save("mine", expected)
+        assert work.saved() == {"mine": expected}
+    with pytest.raises(MorelikeError, match="newer Morelike"):
+        work.saved()
+
+
+def test_a_file_that_is_no_database_is_kept_and_work_goes_on(collection, photos):
     path = collection.index_folder / "work.sqlite"
-    path.write_bytes(b"not a database" * 100)
-    with pytest.raises(MorelikeError, match=r"work\.sqlite"):
-        collection.work.current()
-    assert collection.work.at_stake() == ["saved work that cannot be read"]
-    assert path.read_bytes() == b"not a database" * 100
+    path.write_bytes(noise := b"not a database" * 100)
+    assert collection.work.current() == []
+    assert "work.damaged-1" in collection.work.repair_notice
+    assert path.with_suffix(".damaged-1").read_bytes() == noise
+    collection.work.save("new", Search(like=photos[:1]))
+    assert list(collection.work.saved()) == ["new"]
+
+
+@pytest.mark.parametrize("damage", ["a zeroed page", "a garbled search", "a lost end"])
+def test_damage_costs_only_what_it_hit(collection, photos, damage):
+    searches = {f"{n:03}": Search(like=photos[:2], text=f"<{n:03}>" + " " * 900) for n in range(60)}
+    for name, search in searches.items():
+        collection.work.save(name, search)
+    collection.close()
+    path = collection.index_folder / "work.sqlite"
+    data = bytearray(path.read_bytes())
+    at = data.index(b"<030>")
+    if damage == "a zeroed page":
+        data[at - at % 4096 : at - at % 4096 + 4096] = bytes(4096)
+    elif damage == "a garbled search":
+        data[at] = ord('"')
+    else:
+        del data[-4096:]
+    path.write_bytes(data)
+    rescued = collection.work.saved()
+    assert 56 <= len(rescued) < 60
+    assert rescued == {name: searches[name] for name in rescued}
+    assert path.with_suffix(".damaged-1").read_bytes() == data
+
+
+def test_a_locked_file_is_not_taken_for_a_damaged_one(collection, photos, monkeypatch):
+    collection.work.save("mine", Search(like=photos[:1]))
+    collection.close()
+    monkeypatch.setattr("morelike.core.work.repair.WAIT_SECONDS", 0)
+    with closing(sqlite3.connect(collection.index_folder / "work.sqlite")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(MorelikeError, match="locked"):
+            collection.work.saved()
+    assert (list(collection.work.saved()), collection.work.repair_notice) == (["mine"], "")

@@ -1,0 +1,47 @@
+"""The tables of the saved work, as the migrations that make them."""
+
+from ..migrations import Step
+
+# In order, and never edited once released. The file's version is how many it has had.
+MIGRATIONS: dict[str, Step] = {
+    "searches and studies": """
+        CREATE TABLE examples (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, identity TEXT NOT NULL UNIQUE, thumbnail BLOB
+        );
+        CREATE TABLE rounds (position INTEGER PRIMARY KEY, search TEXT NOT NULL);
+        CREATE TABLE saved (name TEXT PRIMARY KEY, search TEXT NOT NULL);
+        CREATE TABLE history (id INTEGER PRIMARY KEY, made TEXT NOT NULL, search TEXT NOT NULL);
+        CREATE TABLE studies (
+            id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, depth INTEGER NOT NULL,
+            methods TEXT NOT NULL
+        );
+        CREATE TABLE study_queries (
+            id INTEGER PRIMARY KEY, study INTEGER NOT NULL, name TEXT NOT NULL,
+            search TEXT NOT NULL, runs TEXT NOT NULL, UNIQUE (study, name)
+        );
+        CREATE TABLE judgements (
+            query INTEGER NOT NULL, photo TEXT NOT NULL, relevant INTEGER NOT NULL,
+            PRIMARY KEY (query, photo)
+        )
+    """,
+}
+
+# The columns that hold JSON, by table.
+JSON_COLUMNS = {
+    "examples": ("identity",),
+    "rounds": ("search",),
+    "saved": ("search",),
+    "history": ("search",),
+    "studies": ("methods",),
+    "study_queries": ("search", "runs"),
+}
+
+# The ids of the examples that any search names.
+USED_EXAMPLES = """
+    WITH searches AS (
+        SELECT search FROM rounds UNION SELECT search FROM saved
+        UNION SELECT search FROM history UNION SELECT search FROM study_queries
+    )
+    SELECT value FROM searches, json_each(search, '$.like')
+    UNION SELECT value FROM searches, json_each(search, '$.unlike')
+"""
