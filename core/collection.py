@@ -214,7 +214,7 @@ class Collection:
         """Groups of copies and near-copies, each with its largest photo first."""
         from .duplicates.groups import duplicate_groups
 
-        return duplicate_groups(self._reader.view())
+        return duplicate_groups(self._reader.view().with_exact_codes("look"))
 
     def feature_table(
         self, features: str | Sequence[str] | None = None, examples: Iterable[Example] | None = None

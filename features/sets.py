@@ -48,8 +48,9 @@ class FeatureSet:
     name: str
     title: str  # what the set gives, in the user's words
     recipe: int  # goes up whenever the bytes for a given thumbnail change
-    groups: tuple[FeatureGroup, ...] = field(repr=False)  # a family's are next to each other
-    prior_weights: Mapping[str, float]  # how much each family counts before any mark
+    groups: tuple[FeatureGroup, ...] = field(repr=False)  # ordered by family
+    prior_weights: Mapping[str, float]  # each family's weight before any mark
+    phrase_space: str | None = None  # recipes that share it can be searched with one text encoder
     extractor: str | None = None  # "module:function"; None if the set exists only as stored
     model: Model | None = None
     worker_limit: int | None = None  # each worker holds its own copy of the network
@@ -109,6 +110,7 @@ _WORDS = FeatureSet(
     recipe=2,
     groups=(numbered_group("words", 768),),
     prior_weights={"words": 1.6},
+    phrase_space="siglip-base-patch16-224",
     extractor="networks.words:image_codes",
     model=Model(
         "google/siglip-base-patch16-224",

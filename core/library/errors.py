@@ -22,6 +22,15 @@ class NewerIndex(MorelikeError):
         )
 
 
+class CannotRead(MorelikeError):
+    def __init__(self, folder: object, cause: Exception) -> None:
+        reason = getattr(cause, "strerror", None) or cause
+        super().__init__(
+            f"Cannot read the index in {folder} ({reason}). Nothing in it was changed: "
+            "check that drive and the folder's permissions, and try again"
+        )
+
+
 class CannotWrite(MorelikeError):
     def __init__(self, folder: object, cause: Exception) -> None:
         reason = getattr(cause, "strerror", None) or cause

@@ -17,6 +17,7 @@ from . import manifest
 from .manifest import Manifest
 from .store import catalogue
 from .store.catalogue import writing_errors
+from .store.upgrade import create_catalogue
 
 _OPENED = "opened"  # an empty file whose date orders the recent collections
 
@@ -49,7 +50,7 @@ def indexes(home: Path) -> dict[Path, Manifest]:
 
 
 def open_index(home: Path, roots: Sequence[Path]) -> Path:
-    """Return the index that has most of these roots, given the others too, or else a new one."""
+    """Return the index that has most of these roots, adding the rest to it; or else a new one."""
     with writing_errors(home):
         folder, missing = _best_match(home, roots)
         if folder is None or missing:
@@ -83,7 +84,7 @@ def edit_manifest(folder: Path, edit: Callable[[Manifest], Manifest]) -> None:
 
 
 def delete_index(folder: Path, keep: Path) -> None:
-    """Delete all in an index but `keep`. The manifest goes last, so a second try can finish."""
+    """Delete an index's files, except `keep`. The manifest goes last, so a retry can finish."""
     for path in folder.iterdir():
         if path.is_dir():
             shutil.rmtree(path)
@@ -107,7 +108,7 @@ def _best_match(home: Path, roots: Sequence[Path]) -> tuple[Path | None, list[Pa
 def _create(home: Path) -> Path:
     folder = home / "collections" / secrets.token_hex(8)
     folder.mkdir(0o700)
-    catalogue.create(folder)
+    create_catalogue(folder)
     return folder
 
 

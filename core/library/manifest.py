@@ -1,9 +1,10 @@
-"""Who a collection is: its roots and its sets. Kept apart, so that it outlives any rebuild."""
+"""A collection's id, roots and sets. They have a file of their own, which no rebuild touches."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ...features.errors import MorelikeError
 from ..disk import replace_contents
@@ -13,6 +14,7 @@ VERSION = 1
 FILE = "collection.json"
 # Nothing could rebuild this file, and without it the saved work beside it would never be found.
 _SPARE = "collection.spare.json"
+_MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Manifest:
     roots: dict[int, Path]  # the catalogue knows a root by its number, so a root can move
     features: tuple[str, ...]
     version: int = VERSION
+    other_fields: dict[str, Any] = field(default_factory=dict)  # a newer Morelike's, kept as read
 
     @property
     def name(self) -> str:
@@ -69,9 +72,10 @@ def peek(folder: Path) -> Manifest | None:
     for name in (FILE, _SPARE):
         try:
             fields = json.loads((folder / name).read_bytes())
-            roots = {int(number): Path(root) for number, root in fields["roots"].items()}
-            return Manifest(fields["id"], roots, tuple(fields["features"]), fields["version"])
-        except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+            roots = {int(number): Path(root) for number, root in fields.pop("roots").items()}
+            features = tuple(fields.pop("features"))
+            return Manifest(fields.pop("id"), roots, features, fields.pop("version"), fields)
+        except (FileNotFoundError, NotADirectoryError, *_MALFORMED):
             continue
     return None
 
@@ -91,6 +95,7 @@ def save(folder: Path, manifest: Manifest) -> None:
         "id": manifest.id,
         "roots": {number: str(root) for number, root in manifest.roots.items()},
         "features": manifest.features,
+        **manifest.other_fields,
     }
     for name in (FILE, _SPARE):
         replace_contents(folder / name, json.dumps(fields, indent=2).encode())

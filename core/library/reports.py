@@ -24,6 +24,7 @@ class Status:
     skipped: int
     offline: list[Path]
     disk_bytes: int
+    outdated: list[str] = field(default_factory=list)  # searched in another version's recipe
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Progress:
 
 
 class Meter:
-    """Passes one stage's counts to a progress callback, at a bearable rate, with the time left."""
+    """Passes one stage's counts to a progress callback, at a limited rate, with the time left."""
 
     def __init__(self, stage: str, callback: Callable[[Progress], None] | None) -> None:
         self._stage = stage

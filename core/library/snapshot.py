@@ -1,6 +1,6 @@
 """What a round computes on: the committed features of a collection, as plain arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,8 @@ class MatrixView:
     feature_set: FeatureSet
     rows: NDArray[np.uint8]  # [count, size]
     blocks: NDArray[np.uint8]  # [count // BLOCK_ROWS, size, BLOCK_ROWS]: the same, feature-major
+    # Rows whose features could not be computed. They hold the mean of the others.
+    failed: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
 
     @property
     def count(self) -> int:
@@ -33,5 +35,5 @@ class Snapshot:
 
     @property
     def sets(self) -> dict[str, FeatureSet]:
-        """The sets as this collection has them, which need not be as `SETS` does."""
+        """The sets as stored in this collection. They may differ from those in `SETS`."""
         return {name: matrix.feature_set for name, matrix in self.matrices.items()}

@@ -2,21 +2,26 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...features.errors import MorelikeError
+from ...features.errors import ModelUnavailable, MorelikeError
 from ...features.networks.models import is_ready
-from ...features.sets import load_extractor
+from ...features.sets import SETS, load_extractor
 from ..disk import stamp
 from ..library.errors import Damaged
 from ..library.reading.index_view import IndexView
 from ..library.reading.subset import Subset, subset_of
+from ..methods import METHODS
 from ..options import SearchOptions
 from ..photos import Example, Photo, Picture
+from ..text import counted
 from ..values.columns import Codes
+from ..values.statistics import statistics
 from .results import Results
 from .round import run_round, sets_needed
 
@@ -44,11 +49,15 @@ def run_search(
     codes = list(zip(codes_of(view, list(marks), sets), marks.values(), strict=True))
     liked, unliked = ([each for each, (_, mark) in codes if mark is side] for side in (True, False))
 
+    _check_phrases(view, options)
+    usable, notices = _without_lacking_sets(view, options, sets, [*liked, *unliked])
+
     subset = subset_of(view, options.where, stacked)
     allowed, length, left_out = _without_examples(view, subset, marks)
-    ranking = run_round(view.snapshot, liked, unliked, options, allowed)
+    ranking = run_round(view.snapshot, liked, unliked, usable, allowed)
+    ranking.explanation.notices[:0] = notices
     if options.method == "auto" and not options.features:
-        ranking.explanation.notices.extend(_gaps(view))
+        ranking.explanation.notices.extend(_coverage_notices(view))
     length = length if limit is None else min(length, limit)
     return Results(view, subset, ranking, length, left_out, list(marks.values()))
 
@@ -78,22 +87,63 @@ def identify(view: IndexView, examples: Sequence[Example]) -> list[Photo | Pictu
 def codes_of(
     view: IndexView, examples: Sequence[Photo | Picture], sets: Sequence[str]
 ) -> list[Codes]:
-    """Stored codes where the matrix has them, and otherwise the same from the thumbnail."""
-    matrices = [(name, view.snapshot.matrices[name].rows) for name in sets]
+    """Each example's codes: stored, or else computed from its thumbnail.
+
+    A set is absent where its recipe is another version's, its model is missing, or it failed.
+    """
+    matrices = [(name, view.snapshot.matrices[name]) for name in sets]
     found = []
     for example in examples:
         is_photo = isinstance(example, Photo)
         row = view.files.row.item(example.id) if is_photo and view.holds(example.id) else None
         codes = {}
-        for name, rows in matrices:
-            if row is not None and row < len(rows):
-                codes[name] = rows[row]
-            elif view.snapshot.sets[name].extractor and is_ready(name):
-                codes[name] = _extract(
-                    name, view.thumbnail(example) if is_photo else example.thumbnail
-                )
+        for name, matrix in matrices:
+            if row is not None and row < matrix.count:
+                if row not in matrix.failed:
+                    codes[name] = matrix.rows[row]
+            elif matrix.feature_set.extractor and is_ready(name):
+                thumbnail = view.thumbnail(example) if is_photo else example.thumbnail
+                with suppress(ModelUnavailable):  # damaged, with no weights to build it from
+                    codes[name] = _extract(name, thumbnail)
         found.append(codes)
     return found
+
+
+def _check_phrases(view: IndexView, options: SearchOptions) -> None:
+    stored = view.snapshot.sets.get("words")
+    has_phrase = any(phrase.strip() for phrase in (*options.text, *options.unlike_text))
+    if has_phrase and stored and stored.phrase_space != SETS["words"].phrase_space:
+        raise MorelikeError(
+            "Searching by words needs the 'words' features computed again: "
+            "update the collection first"
+        )
+
+
+def _without_lacking_sets(
+    view: IndexView, options: SearchOptions, sets: Sequence[str], examples: Sequence[Codes]
+) -> tuple[SearchOptions, list[str]]:
+    """The options without the sets that an example lacks, and a notice for each of those."""
+    lacking = [name for name in sets if any(name not in codes for codes in examples)]
+    if not lacking:
+        return options, []
+    known = statistics(view.snapshot)
+    families = known.families(options.features or METHODS[options.method].features)
+    usable = tuple(family for family in families if known.set_of(family) not in lacking)
+    if not usable:
+        name = lacking[-1]
+        raise ModelUnavailable(f"Cannot match this picture on '{name}': {_why_lacking(view, name)}")
+    notices = [f"'{name}' was left out: {_why_lacking(view, name)}." for name in lacking]
+    return replace(options, features=usable), notices
+
+
+def _why_lacking(view: IndexView, name: str) -> str:
+    if name not in SETS:
+        return "this version of Morelike cannot compute it for an example"
+    if view.is_outdated(name):
+        return "new pictures cannot be compared on it until an update has computed it again"
+    if not is_ready(name):
+        return "its model is not on this computer; indexing that set downloads it"
+    return "it could not be computed for one of the examples"
 
 
 def _outside(path: str) -> Picture:
@@ -148,9 +198,15 @@ def _without_examples(
     return allowed, length - len(ids), ids[allowed[subset.groups_of(ids)]].tolist()
 
 
-def _gaps(view: IndexView) -> list[str]:
-    return [
-        f"The '{name}' features cover {covered:,} of {view.count:,} photos so far."
-        for name in view.manifest.features
-        if (covered := view.covered(name)) < view.count
-    ]
+def _coverage_notices(view: IndexView) -> list[str]:
+    notices = []
+    for name in view.manifest.features:
+        covered, failed = view.covered(name), view.failed(name)
+        if covered + failed < view.count:
+            so_far = " so far" if name in SETS else ", and this version cannot compute them"
+            notices.append(
+                f"The '{name}' features cover {covered:,} of {view.count:,} photos{so_far}."
+            )
+        if failed:
+            notices.append(f"The '{name}' features could not be computed for {counted(failed)}.")
+    return notices

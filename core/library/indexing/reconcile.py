@@ -206,7 +206,8 @@ class Scan:
                 due.append((folder, name, stamp))
                 if file is not None:
                     db.execute("UPDATE files SET stamp = 0 WHERE id = ?", (file,))
-        db.executemany("INSERT OR REPLACE INTO unread VALUES (?, ?, ?, 1, NULL)", due)
+        insert = "INSERT OR REPLACE INTO unread (folder, name, stamp, due) VALUES (?, ?, ?, 1)"
+        db.executemany(insert, due)
         dropped = [(folder, name) for name in unread]
         db.executemany("DELETE FROM unread WHERE (folder, name) = (?, ?)", dropped)
         missed = [(self.started, file) for file, _ in present.values()]

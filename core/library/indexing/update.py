@@ -143,6 +143,7 @@ class Update:
             pool.wait(_TICK)
             writer.commit_if_due()
         writer.commit()
+        writer.drop_replaced_matrices()
         if backfill.failure:
             self._do_without(name, backfill.failure)
 

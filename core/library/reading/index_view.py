@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....features.errors import MorelikeError
+from ....features.sets import SETS
 from ...photos import Photo, PhotoRef
 from ..errors import Damaged
 from ..manifest import Manifest
@@ -50,11 +51,38 @@ class IndexView:
         return int(np.count_nonzero(self.files.live))
 
     def covered(self, name: str) -> int:
-        """How many photos have a set's features."""
-        rows = self.snapshot.matrices[name].count if name in self.snapshot.matrices else 0
-        if rows in (0, len(self.snapshot.live)):
-            return rows and self.count
-        return int(np.count_nonzero(self.files.live & (self.files.row < rows)))
+        """How many photos have a set's features, in the recipe that is searched."""
+        matrix = self.snapshot.matrices.get(name)
+        if matrix is None:
+            return 0
+        if matrix.count == len(self.snapshot.live):
+            return self.count - self.failed(name)
+        reached = self.files.live & (self.files.row < matrix.count)
+        return int(np.count_nonzero(reached)) - self.failed(name)
+
+    def failed(self, name: str) -> int:
+        """For how many photos a set's features could not be computed."""
+        matrix = self.snapshot.matrices.get(name)
+        if matrix is None or not len(matrix.failed):
+            return 0
+        return int(np.count_nonzero(self.files.live & np.isin(self.files.row, matrix.failed)))
+
+    def is_outdated(self, name: str) -> bool:
+        """Whether a set of ours is searched in another version's recipe, until it is recomputed."""
+        stored = self.snapshot.sets.get(name)
+        return stored is not None and name in SETS and stored.recipe != SETS[name].recipe
+
+    def with_exact_codes(self, name: str) -> "IndexView":
+        """For code that reads a set by column: this version's recipe, and no failed row live."""
+        if self.is_outdated(name):
+            raise MorelikeError(
+                f"This needs the '{name}' features computed again: update the collection first"
+            )
+        if not self.failed(name):
+            return self
+        live = self.snapshot.live.copy()
+        live[self.snapshot.matrices[name].failed] = False
+        return replace(self, snapshot=replace(self.snapshot, live=live))
 
     def holds(self, file: int) -> bool:
         return 0 <= file < len(self.files.live) and bool(self.files.live[file])
@@ -73,7 +101,7 @@ class IndexView:
                 chosen = "files.id IN (SELECT value FROM json_each(?))"
                 found = self._select(db, chosen, json.dumps(missing))
             known.update((photo.id, photo) for photo in found)
-        return [known.get(file) or self._erased(file) for file in ids]
+        return [known.get(file) or self._placeholder(file) for file in ids]
 
     def photos_at(self, paths: Iterable[str | os.PathLike[str]]) -> list[Photo | None]:
         """The searchable photo at each path, however that is spelled."""
@@ -91,10 +119,10 @@ class IndexView:
         return found
 
     def find(self, ref: PhotoRef) -> Photo | None:
-        """In order: the very file, its id, any copy, and what has replaced it since a rebuild."""
+        """Try the same path and content, the id, any copy, and after a rebuild the same path."""
         ours = ref.collection == self.manifest.id
         with catalogue.reading(self.folder) as db:
-            in_place = [self._at(db, path) for path in self._meanings(ref.relative)]
+            in_place = [self._at(db, path) for path in self._candidate_paths(ref.relative)]
             for photo in in_place:
                 if photo and photo.fingerprint == ref.fingerprint:
                     return photo
@@ -148,7 +176,7 @@ class IndexView:
         ids = ids[ids < len(self.files.live)]
         return ids[self.files.live[ids]]
 
-    def _meanings(self, relative: str) -> list[Path]:
+    def _candidate_paths(self, relative: str) -> list[Path]:
         """What a relative path may stand for, given that roots were added or removed since."""
         roots = self.manifest.roots.values()
         label, _, rest = relative.partition("/")
@@ -200,8 +228,8 @@ class IndexView:
             )
         return photos
 
-    def _erased(self, file: int) -> Photo:
-        """Stands in for a photo erased after a listing was made, which must keep its length."""
+    def _placeholder(self, file: int) -> Photo:
+        """A placeholder for a photo erased after a listing was made, so that its length holds."""
         path = next(iter(self.manifest.roots.values())) / "(deleted)"
         facts = (1, 1, "", None, None, 0, True)
         return Photo(file, path, path.name, "", -1, *facts, self.manifest.id, self.epoch)

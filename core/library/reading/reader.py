@@ -3,12 +3,14 @@
 import sqlite3
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ....features.sets import SETS
 from ...disk import stamp
 from .. import manifest
 from ..errors import Busy, CannotWrite, Damaged
@@ -46,7 +48,7 @@ class Reader:
             return self._view
 
     def version(self) -> str:
-        """Costs no loading, however much has changed."""
+        """A text that changes with each commit. Getting it loads no view."""
         try:
             epoch, generation = self._state()
         except Damaged:
@@ -58,12 +60,12 @@ class Reader:
             self._view = None
 
     def check(self, wait: float = 0) -> None:
-        """Verify what a search relies on if its stamp has changed, unless a writer is at work."""
+        """Migrate an older index, and verify files whose stamps changed, if we can write now."""
         with suppress(Damaged):
-            if catalogue.is_trusted(self._folder):
+            if catalogue.is_trusted(self._folder) and not catalogue.is_older(self._folder):
                 with catalogue.reading(self._folder) as db:
                     matrices = Matrix.load_all(self._folder, db).values()
-                if all(each.is_outdated or each.stamp == each.current_stamp() for each in matrices):
+                if all(each.stamp == each.current_stamp() for each in matrices):
                     return
         if self._may_write.acquire(blocking=False):
             try:
@@ -75,6 +77,20 @@ class Reader:
                     writer.commit()
             finally:
                 self._may_write.release()
+
+    def _require_migrated(self) -> None:
+        """Raise the reason, if `check` had to leave an older catalogue as it was."""
+        if not catalogue.is_older(self._folder):
+            return
+        try:
+            with writing(self._folder):
+                return
+        except Busy:
+            if catalogue.is_older(self._folder):  # or else the lock's holder has migrated it
+                raise Busy(
+                    "This collection's index needs upgrading, and another Morelike is writing to "
+                    "it. Try again when that has finished, or close it"
+                ) from None
 
     def _state(self) -> tuple[str, int]:
         with catalogue.reading(self._folder) as db:
@@ -91,23 +107,26 @@ class Reader:
 
     def _load(self) -> IndexView:
         folder, view = self._folder, self._view
+        manifest.load(folder)  # raises if the collection has been forgotten
+        catalogue.refuse_newer(folder)
+        self._require_migrated()
         watched = [folder / catalogue.FILE, folder / manifest.FILE]
         stamps = {str(path): stamp(path) for path in watched}
         known = manifest.load(folder)
-        catalogue.refuse_newer(folder)
         with catalogue.reading(folder) as db:  # no commit, and so no deletion, until it ends
             query = "SELECT epoch, generation, rows FROM state"
             epoch, generation, rows = db.execute(query).fetchone()
             matrices = Matrix.load_all(folder, db).values()
             stamps |= {str(path): stamp(path) for each in matrices for path in each.paths}
-            usable = {m.name: m for m in matrices if m.is_mappable and not m.is_outdated}
+            usable = _searchable(matrices)
             if view and (view.epoch != epoch or view.generation > generation):
                 view = None
-            state = (generation, known, usable.keys())
-            if not view or (view.generation, view.manifest, view.snapshot.matrices.keys()) != state:
+            state = (generation, known, {name: each.feature_set for name, each in usable.items()})
+            if not view or (view.generation, view.manifest, view.snapshot.sets) != state:
                 files = FileColumns.load(db, view and view.files, view.generation if view else -1)
-                mapped = {name: each.view() for name, each in usable.items()}
-                snapshot = Snapshot(*_by_row(files, rows, view), mapped)
+                keys, live = _by_row(files, rows, view)
+                mapped = {name: each.view(live) for name, each in usable.items()}
+                snapshot = Snapshot(keys, live, mapped)
                 formats = dict(db.execute("SELECT name, id FROM formats").fetchall())
                 earlier, view = (
                     view,
@@ -117,6 +136,19 @@ class Reader:
                     view.subsets = earlier.subsets
         self._stamps, self._settles_at = stamps, time.monotonic() + _SETTLE_SECONDS
         return view
+
+
+def _searchable(matrices: Iterable[Matrix]) -> dict[str, Matrix]:
+    """For each set, the recipe that covers most rows; on a tie this version's, or the highest."""
+    ranked = sorted(matrices, key=lambda each: (each.count, each.is_current, each.recipe))
+    best = {each.name: each for each in ranked if each.is_mappable}
+    chosen, families = {}, set()
+    for name in dict.fromkeys(name for name in [*SETS, *sorted(best)] if name in best):
+        its_families = {family.name for family in best[name].feature_set.families}
+        if families.isdisjoint(its_families):  # another version may put a family in another set
+            chosen[name] = best[name]
+            families |= its_families
+    return chosen
 
 
 def _by_row(

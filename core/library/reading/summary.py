@@ -21,12 +21,14 @@ COUNT_SKIPPED = f"SELECT count(*) FROM ({_SKIPPED})"
 def status(view: IndexView) -> Status:
     roots = view.manifest.roots
     tops = view.query("SELECT root, path FROM folders WHERE offline AND problem IS NOT NULL")
+    sets = dict.fromkeys([*view.manifest.features, *view.snapshot.matrices])
     return Status(
         photos=view.count,
-        coverage={name: view.covered(name) for name in view.manifest.features},
+        coverage={name: view.covered(name) for name in sets},
         skipped=view.query(COUNT_SKIPPED)[0][0],
         offline=sorted(roots[root] / os.fsdecode(path) for root, path in tops if root in roots),
         disk_bytes=_disk_bytes(view.folder),
+        outdated=list(filter(view.is_outdated, sets)),
     )
 
 
@@ -75,6 +77,8 @@ def _disk_bytes(folder: Path) -> int:
     total = 0
     for parent, _, names in os.walk(folder):
         for name in names:
-            with suppress(FileNotFoundError):  # a journal, or a file that the writer has retired
+            with suppress(
+                FileNotFoundError
+            ):  # a journal, or a file that the writer has just deleted
                 total += os.path.getsize(os.path.join(parent, name))
     return total

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...disk import read_at, size_of
 from .thumbnail_packs import PLACE_COLUMNS, Place, segment_path
+from .upgrade import delete_old_catalogues
 from .writer import Writer
 
 KEEP_GONE_SECONDS = 30 * 86_400
@@ -33,6 +34,7 @@ def erase_folders(writer: Writer, folders: list[int], only_missing: bool = False
     Repair the index first, or zeroing rows would give damaged neighbours a valid checksum.
     """
     db = writer.db
+    delete_old_catalogues(writer.folder)  # they hold the same paths
     for folder in folders:
         (offline,) = db.execute("SELECT offline FROM folders WHERE id = ?", (folder,)).fetchone()
         if offline or not only_missing:
@@ -74,7 +76,7 @@ def erase_released(writer: Writer) -> None:
         writer.commit()  # from here on no reader uses these rows, and a kill leaves them listed
         if erased := erased_rows(writer):
             for matrix in writer.matrices.values():
-                matrix.zero(np.array(erased))
+                matrix.overwrite(np.array(erased), 0)
             db.execute("DELETE FROM released")
             writer.commit()
             _compact(writer)
@@ -88,8 +90,8 @@ def _compact(writer: Writer) -> None:
     if db.execute("SELECT count(*) FROM contents").fetchone()[0] > (1 - _COMPACT_AT) * writer.rows:
         return
     kept = np.fromiter((row for (row,) in db.execute("SELECT row FROM contents ORDER BY 1")), int)
-    for name, matrix in writer.matrices.items():
-        writer.matrices[name] = matrix.copy_of(kept)
+    for key, matrix in writer.matrices.items():
+        writer.matrices[key] = matrix.copy_of(kept)
     for table in ("contents", "files"):
         moves = ((new, int(old)) for new, old in enumerate(kept) if new != old)
         db.executemany(f"UPDATE {table} SET row = ? WHERE row = ?", moves)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from ..errors import Damaged
-from .catalogue import PAGE_FILES
+from .schema import PAGE_FILES
 
 _RECORD = np.dtype(
     [
@@ -26,6 +26,8 @@ _RECORD = np.dtype(
     ]
 )
 
+# Catalogues of every version are verified with this, so it never changes. A new field of the
+# record needs a query of its own, and a migration, which rewrites every page.
 _PAGE_QUERY = """
 SELECT id, gone IS NULL, row, folder, coalesce(taken, modified),
        (width > height) - (width < height), format, fingerprint, name,
@@ -45,8 +47,8 @@ class FileColumns:
     shape: NDArray[np.int8]  # the sign of width - height
     format: NDArray[np.uint8]
     key: NDArray[np.uint64]  # the start of the fingerprint
-    stem: NDArray[np.uint64]  # a hash of the path less its suffix: equal in a RAW+JPEG pair
-    unchanged: int  # this many ids are as in the columns that these were loaded over
+    stem: NDArray[np.uint64]  # a hash of the path without its suffix: equal in a RAW+JPEG pair
+    unchanged: int  # how many leading ids have the same values as in the earlier columns
 
     @classmethod
     def load(cls, db: sqlite3.Connection, earlier: Self | None, since: int) -> Self:
@@ -95,9 +97,14 @@ def _with_room(column: NDArray[Any], length: int) -> NDArray[Any]:
 
 def rewrite_stale(db: sqlite3.Connection, generation: int) -> None:
     for (page,) in db.execute("SELECT id FROM stale_pages").fetchall():
-        digest, data = _build(db, page)
-        values = (page, generation, digest, crc32(data, page), data)
-        db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", values)
+        files = _files_of(db, page)
+        data = _records(files, page)
+        values = (page, generation, _digest(files), crc32(data, page), data)
+        db.execute(
+            "INSERT OR REPLACE INTO pages (id, generation, digest, checksum, data) "
+            "VALUES (?, ?, ?, ?, ?)",
+            values,
+        )
     db.execute("DELETE FROM stale_pages")
 
 
@@ -105,17 +112,26 @@ def agree_with_tables(db: sqlite3.Connection) -> bool:
     """SQLite keeps no checksums, so this is what catches a changed byte in a name or a date."""
     stored = db.execute("SELECT id, digest, data, checksum FROM pages")
     return all(
-        _build(db, page) == (digest, data) and crc32(data, page) == checksum
+        _digest(_files_of(db, page)) == digest
+        and isinstance(data, bytes)
+        and crc32(data, page) == checksum
         for page, digest, data, checksum in stored
     )
 
 
-def _build(db: sqlite3.Connection, page: int) -> tuple[int, bytes]:
-    """Return a digest of all that the tables say about the page's files, and its records."""
+def _files_of(db: sqlite3.Connection, page: int) -> list[Any]:
     first = page * PAGE_FILES
-    files = db.execute(_PAGE_QUERY, (first, first + PAGE_FILES - 1)).fetchall()
+    return db.execute(_PAGE_QUERY, (first, first + PAGE_FILES - 1)).fetchall()
+
+
+def _digest(files: list[Any]) -> int:
+    return crc32(marshal.dumps(files, 2)) if files else 0  # version 2 ignores object identity
+
+
+def _records(files: list[Any], page: int) -> bytes:
     if not files:
-        return 0, b""
+        return b""
+    first = page * PAGE_FILES
     records = np.zeros(PAGE_FILES, _RECORD)
     records[[file[0] - first for file in files]] = [
         (
@@ -125,4 +141,4 @@ def _build(db: sqlite3.Connection, page: int) -> tuple[int, bytes]:
         )
         for file in files
     ]
-    return crc32(marshal.dumps(files, 2)), records.tobytes()  # version 2 ignores object identity
+    return records.tobytes()

@@ -11,52 +11,71 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ....features.sets import SETS
+from ....features.sets import SETS, FeatureSet
 from ...disk import SUSPECT, read_at, size_of, stamp, write_at
 from ..snapshot import BLOCK_ROWS, MatrixView
+from .descriptions import describe, stored_set
 
 FOLDER = "features"
+_MEAN_SAMPLE = 4096
+_COLUMNS = "name, recipe, description, stem, count, checksums, stamp, failed"
 
 
 @dataclass
 class Matrix:
     index: Path
-    name: str
-    recipe: int
-    size: int
+    feature_set: FeatureSet
+    description: str
     stem: str
     count: int = 0  # rows on disk; bytes after them are from a run that never committed
     checksums: list[int] = field(default_factory=list)  # one for each block, whole or not
     stamp: str = SUSPECT
+    failed: set[int] = field(default_factory=set)  # rows that could not be computed: all zero
     _unwritten: bytearray = field(default_factory=bytearray)
 
     @classmethod
-    def new(cls, index: Path, name: str) -> Self:
-        stem = f"{name}-{secrets.token_hex(4)}"
-        matrix = cls(index, name, SETS[name].recipe, SETS[name].size, stem)
+    def new(cls, index: Path, feature_set: FeatureSet) -> Self:
+        stem = f"{feature_set.name}-{secrets.token_hex(4)}"
+        matrix = cls(index, feature_set, describe(feature_set), stem)
         matrix.stamp = matrix.current_stamp()
         return matrix
 
     @classmethod
-    def load_all(cls, index: Path, db: sqlite3.Connection) -> dict[str, Self]:
-        stored = db.execute("SELECT * FROM matrices").fetchall()
-        return {
-            name: cls(index, name, recipe, size, stem, count, json.loads(sums), stamp)
-            for name, recipe, size, stem, count, sums, stamp in stored
-        }
+    def load_all(cls, index: Path, db: sqlite3.Connection) -> dict[tuple[str, int], Self]:
+        """Every matrix, by its set's name and recipe."""
+        stored = db.execute(f"SELECT {_COLUMNS} FROM matrices").fetchall()
+        matrices = {}
+        for name, recipe, description, stem, count, sums, recorded, failed in stored:
+            feature_set = stored_set(name, recipe, description)
+            facts = (stem, count, json.loads(sums), recorded, set(json.loads(failed)))
+            matrices[name, recipe] = cls(index, feature_set, description, *facts)
+        return matrices
 
     def save(self, db: sqlite3.Connection) -> None:
-        facts = (self.name, self.recipe, self.size, self.stem, self.count)
-        values = (*facts, json.dumps(self.checksums), self.stamp)
-        same = "SELECT 1 FROM matrices WHERE (name, stem, count, stamp) = (?, ?, ?, ?)"
-        if not db.execute(same, (self.name, self.stem, self.count, self.stamp)).fetchone():
-            db.execute("INSERT OR REPLACE INTO matrices VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+        checksums, failed = json.dumps(self.checksums), json.dumps(sorted(self.failed))
+        facts = (self.description, self.stem, self.count, checksums, self.stamp, failed)
+        values, places = (self.name, self.recipe, *facts), "(?, ?, ?, ?, ?, ?, ?, ?)"
+        same = f"SELECT 1 FROM matrices WHERE ({_COLUMNS}) = {places}"
+        if not db.execute(same, values).fetchone():
+            db.execute(f"INSERT OR REPLACE INTO matrices ({_COLUMNS}) VALUES {places}", values)
+
+    @property
+    def name(self) -> str:
+        return self.feature_set.name
+
+    @property
+    def recipe(self) -> int:
+        return self.feature_set.recipe
+
+    @property
+    def size(self) -> int:
+        return self.feature_set.size
 
     @property
     def paths(self) -> tuple[Path, Path]:
@@ -64,9 +83,9 @@ class Matrix:
         return folder / f"{self.stem}.rows", folder / f"{self.stem}.blocks"
 
     @property
-    def is_outdated(self) -> bool:
-        wanted = SETS.get(self.name)
-        return wanted is None or (wanted.recipe, wanted.size) != (self.recipe, self.size)
+    def is_current(self) -> bool:
+        """Whether it has the recipe that this version computes."""
+        return self.feature_set is SETS.get(self.name)
 
     @property
     def is_mappable(self) -> bool:
@@ -82,16 +101,28 @@ class Matrix:
     def current_stamp(self) -> str:
         return " ".join(map(stamp, self.paths))
 
-    def view(self) -> MatrixView:
-        rows, blocks = self.paths
-        return MatrixView(
-            SETS[self.name],
-            _map(rows, (self.count, self.size)),
-            _map(blocks, (self.count // BLOCK_ROWS, self.size, BLOCK_ROWS)),
-        )
+    def view(self, live: NDArray[np.bool_]) -> MatrixView:
+        """Failed rows read as the mean of the live ones, as a photo that lacks a set is ranked."""
+        failed = np.array(sorted(self.failed), np.int64)
+        mode = "c" if len(failed) else "r"  # copy on write
+        rows = _map(self.paths[0], (self.count, self.size), mode)
+        blocks = _map(self.paths[1], (self.count // BLOCK_ROWS, self.size, BLOCK_ROWS), mode)
+        if len(failed):
+            good = np.delete(np.arange(self.count), failed)
+            good = good[live[good]]
+            sample = rows[good[:: 1 + len(good) // _MEAN_SAMPLE]]
+            rows[failed] = mean = np.rint(sample.sum(axis=0) / max(len(sample), 1))
+            if len(in_blocks := failed[failed < len(blocks) * BLOCK_ROWS]):
+                blocks[in_blocks // BLOCK_ROWS, :, in_blocks % BLOCK_ROWS] = mean
+            rows.flags.writeable = blocks.flags.writeable = False
+        return MatrixView(self.feature_set, rows, blocks, failed)
 
     def append(self, codes: bytes) -> None:
         self._unwritten += codes
+
+    def append_failed(self) -> None:
+        self.failed.add(self.covered)
+        self.append(bytes(self.size))
 
     def flush(self) -> None:
         if not self._unwritten:
@@ -129,29 +160,33 @@ class Matrix:
         return self.count
 
     def drop_uncommitted(self) -> None:
-        """Cut off what a killed run left behind the last row, where no reader's map reaches."""
+        """Cut off what a killed run wrote after the last committed row. No reader maps that."""
         in_blocks = self.count - self.count % BLOCK_ROWS
         for path, rows in zip(self.paths, (self.count, in_blocks), strict=True):
             if size_of(path) > rows * self.size:
                 with suppress(OSError):  # Windows refuses while it is mapped
                     os.truncate(path, rows * self.size)
 
-    def zero(self, rows: NDArray[np.int64]) -> None:
+    def overwrite(self, rows: NDArray[np.int64], codes: NDArray[np.uint8] | int) -> None:
+        """Give these rows the same codes, in place: zeros to erase them, or a failed row's own."""
         trusted = self.stamp == self.current_stamp()
         rows = rows[rows < self.count]
         for block in np.unique(rows // BLOCK_ROWS).tolist():
-            codes = self._read(block).copy()
-            codes[rows[rows // BLOCK_ROWS == block] % BLOCK_ROWS] = 0
-            write_at(self.paths[0], block * BLOCK_ROWS * self.size, codes.data)
-            self.checksums[block] = crc32(codes.data)
-            if len(codes) == BLOCK_ROWS:
-                self._mirror(block, codes)
+            data = self._read(block).copy()
+            data[rows[rows // BLOCK_ROWS == block] % BLOCK_ROWS] = codes
+            write_at(self.paths[0], block * BLOCK_ROWS * self.size, data.data)
+            self.checksums[block] = crc32(data.data)
+            if len(data) == BLOCK_ROWS:
+                self._mirror(block, data)
+        self.failed.difference_update(rows.tolist())
         self.stamp = self.current_stamp() if trusted else SUSPECT
 
     def copy_of(self, rows: NDArray[np.int64]) -> Self:
         """Write a new matrix that has only these rows, which must ascend."""
-        copy = self.new(self.index, self.name)
+        copy = self.new(self.index, self.feature_set)
+        copy.description = self.description  # a newer Morelike's may hold more than we read
         rows = rows[rows < self.count]
+        copy.failed = set(np.flatnonzero(np.isin(rows, list(self.failed))).tolist())
         for block in np.unique(rows // BLOCK_ROWS).tolist():
             start, stop = np.searchsorted(rows, [block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS])
             copy.append(self._read(block)[rows[start:stop] % BLOCK_ROWS].tobytes())
@@ -163,13 +198,17 @@ class Matrix:
         length = min(BLOCK_ROWS, self.count - first) * self.size
         data = read_at(self.paths[0], first * self.size, length)
         whole = len(data) - len(data) % self.size
-        return np.frombuffer(data, np.uint8, whole).reshape(-1, self.size)
+        rows = np.frombuffer(data, np.uint8, whole).reshape(-1, self.size)
+        if failed := [row - first for row in self.failed if 0 <= row - first < len(rows)]:
+            rows = rows.copy()
+            rows[failed] = 0  # a retry may have written them and been killed before its commit
+        return rows
 
     def _mirror(self, block: int, rows: NDArray[np.uint8]) -> None:
         write_at(self.paths[1], block * BLOCK_ROWS * self.size, np.ascontiguousarray(rows.T).data)
 
 
-def _map(path: Path, shape: tuple[int, ...]) -> NDArray[np.uint8]:
+def _map(path: Path, shape: tuple[int, ...], mode: Literal["r", "c"]) -> NDArray[np.uint8]:
     if shape[0] == 0:
         return np.frombuffer(b"", np.uint8).reshape(shape)  # read-only, like a map
-    return np.asarray(np.memmap(path, np.uint8, "r", shape=shape))
+    return np.asarray(np.memmap(path, np.uint8, mode, shape=shape))

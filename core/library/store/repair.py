@@ -14,26 +14,24 @@ log = logging.getLogger(__name__)
 
 def repair_matrices(writer: Writer, verify: bool = False) -> None:
     """Cut each matrix back to its intact rows. Indexing recomputes the rest from thumbnails."""
-    for name, matrix in list(writer.matrices.items()):
-        if matrix.is_outdated or (matrix.stamp == matrix.current_stamp() and not verify):
+    for key, matrix in list(writer.matrices.items()):
+        if matrix.stamp == matrix.current_stamp() and not verify:
             continue
         intact = matrix.verify(erased_rows(writer))
         if intact == matrix.count:
             matrix.drop_uncommitted()
             matrix.stamp = matrix.current_stamp()
         else:
-            log.warning("The '%s' features were damaged, and need computing again.", name)
-            writer.matrices[name] = matrix.copy_of(np.arange(intact))
+            log.warning("The '%s' features were damaged, and need computing again.", matrix.name)
+            writer.matrices[key] = matrix.copy_of(np.arange(intact))
             writer.sweep()
 
 
 def repair(writer: Writer, verify: bool = False) -> None:
     """Verify every file whose stamp has changed, or with `verify` all of them."""
     db = writer.db
-    for name in [name for name, matrix in writer.matrices.items() if matrix.is_outdated]:
-        del writer.matrices[name]
-        db.execute("DELETE FROM matrices WHERE name = ?", (name,))
     repair_matrices(writer, verify)
+    writer.drop_replaced_matrices()
     lost: list[tuple[int]] = []
     for segment, size, recorded in db.execute("SELECT id, size, stamp FROM segments").fetchall():
         path = segment_path(writer.folder, segment)

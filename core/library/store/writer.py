@@ -1,6 +1,5 @@
 """The one writer of an index. It flushes the data files; the catalogue's commit publishes them."""
 
-import logging
 import os
 import sqlite3
 import time
@@ -8,19 +7,19 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from ....features.sets import SETS
 from .. import manifest
-from ..errors import Busy, Damaged
+from ..errors import Busy
 from . import catalogue, file_columns, matrix, thumbnail_packs
 from .matrix import Matrix
 from .records import DecodedPhoto, FileState, to_seconds
-from .thumbnail_packs import ThumbnailWriter, segment_path
+from .thumbnail_packs import PLACE_COLUMNS, ThumbnailWriter, segment_path
+from .upgrade import prepare_catalogue
 
 LOCK_FILE = "writer.lock"
 _COMMIT_SECONDS = 1.0
 _COMMIT_ROWS = 16_384  # bounds the memory of a batch
 _LOCK_WAIT = 2.0  # long enough for a reader's quick repair, too short to feel like a hang
-
-log = logging.getLogger(__name__)
 
 
 class Writer:
@@ -41,9 +40,22 @@ class Writer:
         self._committed_at = time.monotonic()
 
     def matrix(self, name: str) -> Matrix:
-        if name not in self.matrices:
-            self.matrices[name] = Matrix.new(self.folder, name)
-        return self.matrices[name]
+        """A set's matrix in the recipe that this version computes."""
+        key = (name, SETS[name].recipe)
+        if key not in self.matrices or not self.matrices[key].is_current:
+            self.matrices[key] = Matrix.new(self.folder, SETS[name])
+        return self.matrices[key]
+
+    def drop_replaced_matrices(self) -> None:
+        """Delete a set's lower recipes if this version's covers every row. Higher ones stay."""
+        matrices = self.matrices.values()
+        whole = {m.name: m.recipe for m in matrices if m.is_current and m.covered == self.rows}
+        replaced = [key for key in self.matrices if key[1] < whole.get(key[0], key[1])]
+        for key in replaced:
+            del self.matrices[key]
+            self.db.execute("DELETE FROM matrices WHERE (name, recipe) = (?, ?)", key)
+        if replaced:
+            self.sweep()
 
     def folder_id(self, root: int, path: str) -> int:
         """Find or add a folder, given its root's number and its path within that root."""
@@ -65,8 +77,9 @@ class Writer:
             added = self.db.execute("INSERT INTO formats (name) VALUES (?)", (content.format,))
             self._formats[content.format] = added.lastrowid
         for name, codes in content.codes.items():
-            assert self.matrix(name).covered == self.rows
-            self.matrices[name].append(codes)
+            its_matrix = self.matrix(name)
+            assert its_matrix.covered == self.rows
+            its_matrix.append(codes)
         facts = (
             content.width,
             content.height,
@@ -75,7 +88,9 @@ class Writer:
             content.camera,
         )
         self.db.execute(
-            "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO contents "
+            f"(row, fingerprint, width, height, format, taken, camera, {PLACE_COLUMNS}) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (self.rows, fingerprint, *facts, *self.thumbnails.add(content.thumbnail)),
         )
         self.rows += 1
@@ -90,9 +105,9 @@ class Writer:
 
     def commit_if_due(self) -> None:
         waited = time.monotonic() - self._committed_at
-        # The first photos come sooner: someone is looking at an empty window.
-        patience = _COMMIT_SECONDS if self.committed_rows > 100 else _COMMIT_SECONDS / 4
-        if waited > patience or self.rows - self.committed_rows >= _COMMIT_ROWS:
+        # The first photos are committed sooner, because the window is empty until then.
+        interval = _COMMIT_SECONDS if self.committed_rows > 100 else _COMMIT_SECONDS / 4
+        if waited > interval or self.rows - self.committed_rows >= _COMMIT_ROWS:
             self.commit()
 
     def commit(self) -> None:
@@ -125,7 +140,7 @@ class Writer:
         used.update(segment_path(self.folder, segment) for (segment,) in segments)
         for name in (matrix.FOLDER, thumbnail_packs.FOLDER):
             for path in set((self.folder / name).glob("*")) - used:
-                with suppress(PermissionError):  # mapped by a reader, on Windows: next time, then
+                with suppress(PermissionError):  # on Windows, while a reader maps it
                     path.unlink()
 
 
@@ -152,25 +167,11 @@ def write_lock(folder: Path, wait: float = _LOCK_WAIT) -> Iterator[None]:
 
 @contextmanager
 def writing(folder: Path, wait: float = _LOCK_WAIT, verify: bool = False) -> Iterator[Writer]:
-    """Take the write lock, or raise Busy. A damaged catalogue is replaced by an empty one."""
+    """Take the write lock, or raise Busy. An older catalogue is migrated, a damaged one emptied."""
     with write_lock(folder, wait):
-        rebuild = (verify or not catalogue.is_trusted(folder)) and not _verify_catalogue(folder)
-        if rebuild:
-            log.warning("The catalogue was damaged, so the photos need indexing again.")
-            catalogue.create(folder)
+        emptied = prepare_catalogue(folder, verify)
         with closing(catalogue.connect(folder)) as db:
             writer = Writer(folder, db)
-            if rebuild:
+            if emptied:
                 writer.sweep()
             yield writer
-
-
-def _verify_catalogue(folder: Path) -> bool:
-    try:
-        with catalogue.reading(folder) as db:
-            sound = catalogue.is_sound(db) and file_columns.agree_with_tables(db)
-    except (Damaged, ValueError, TypeError, OverflowError, AttributeError):  # nonsense in a column
-        return False
-    if sound:
-        catalogue.trust(folder)
-    return sound

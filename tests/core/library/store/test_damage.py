@@ -19,6 +19,7 @@ from morelike.core.library.store import matrix, thumbnail_packs
 from morelike.core.library.store.erase import erase_folders
 from morelike.core.library.store.repair import repair
 from morelike.core.library.store.writer import Writer, writing
+from morelike.core.work import Search
 from morelike.features.sets import SETS
 
 
@@ -57,8 +58,6 @@ def state(photos, root):
     ],
 )
 def test_damage_is_rebuilt_and_saved_work_is_kept(photos, root, pattern, harm, decoded):
-    from morelike.core.work import Search
-
     before = state(photos, root)
     photos.work.save("kept", Search(like=(photos.photo(root / "b/005.jpg"),)))
     photos.close()
