@@ -33,7 +33,7 @@ class Bench:
 
         self.application = start_application()
         self.window = open_window([folder])
-        self.grid = self.window.stage.grid
+        self.grid = self.window.photo_area.grid
         self.paints = 0
         self.stall = self.memory = 0.0
         self._beat = time.perf_counter()
@@ -72,9 +72,9 @@ class Bench:
 
     def until_painted(self, command: str) -> float:
         """Seconds from a command to a page of other photos, every one with its picture."""
-        before, began = self.grid.pages, time.perf_counter()
+        before, began = self.grid.photos.tiles, time.perf_counter()
         self.window.commands[command].trigger()
-        self.wait(lambda: self.grid.pages is not before and len(self.grid.pages))
+        self.wait(lambda: self.grid.photos.tiles is not before and len(self.grid.photos.tiles))
         paints = self.paints
         self.wait(lambda: self.paints > paints)
         return time.perf_counter() - began
@@ -83,7 +83,7 @@ class Bench:
         """Ten marks a round, so the last round has a hundred."""
         seconds = []
         for _ in range(ROUNDS):
-            photos = [hit.photo for hit in self.grid.pages.source[0:10]]
+            photos = [hit.photo for hit in self.grid.photos.tiles.source[0:10]]
             self.window.session.mark((photo, rank < 5) for rank, photo in enumerate(photos))
             self.settle()
             seconds.append(self.until_painted("refine"))
@@ -103,7 +103,7 @@ class Bench:
 
     def viewer(self) -> tuple[float, float | None]:
         """Seconds to the first picture and, if the original is there, to the sharp one."""
-        viewer, sharp = self.window.stage.viewer, []
+        viewer, sharp = self.window.viewer, []
         viewer.sharpened.connect(lambda: sharp.append(time.perf_counter() - began))
         began = time.perf_counter()
         self.window.commands["view"].trigger()
@@ -115,8 +115,8 @@ class Bench:
         return first, sharp[0] if sharp else None
 
     def scroll_while_indexing(self, photos: Path) -> float:
-        self.window.library.open([photos])
-        self.wait(lambda: not self.window.library.opening)
+        self.window.opener.open([photos])
+        self.wait(lambda: not self.window.opener.opening)
         until = time.monotonic() + INDEXING_SECONDS
         return self.scroll(lambda _: self.window.indexer.running and time.monotonic() < until)
 
@@ -124,7 +124,7 @@ class Bench:
 def start(folder: Path, launched: float) -> tuple[Bench, float]:
     bench = Bench(folder)
     window = bench.window
-    bench.wait(lambda: bench.paints or not (window.library.opening or window.session.collection))
+    bench.wait(lambda: bench.paints or not (window.opener.opening or window.session.collection))
     if not bench.paints:
         sys.exit(f"Cannot open {folder}.")
     return bench, 1000 * (time.time() - launched)
@@ -164,7 +164,7 @@ def measure(folder: Path, photos: Path, launched: float) -> dict[str, float | No
             figures["stall_while_indexing_ms"] = 1000 * bench.scroll_while_indexing(photos)
             window.services.settings["last_collection"] = collection.id
         finally:
-            window.services.tasks.run("save", lambda: collection.work.save_current(before))
+            window.services.tasks.run("marks", lambda: collection.work.save_current(before))
             window.close()
     return figures
 

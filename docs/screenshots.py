@@ -20,15 +20,15 @@ IMAGES = Path(__file__).parent / "images"
 
 def shoot(user: Driver, name: str) -> None:
     user.settle()
-    user.window.toast.hide()
+    user.window.services.toast.hide()
     user.window.grab().save(str(IMAGES / f"{name}.jpg"), quality=76)
 
 
 def main() -> None:
     user = Driver()
     user.launch(demo=True)
-    user.wait(lambda: len(user.grid.pages) and not user.window.navigation.outdated)
-    user.window.banners.clear()
+    user.wait(lambda: len(user.current.tiles) and not user.window.navigation.outdated)
+    user.window.services.banners.clear()
     shoot(user, "guide-explore")
 
     for subject in ("astronaut", "cat", "coffee", "photographer", "rocket"):
@@ -45,13 +45,13 @@ def main() -> None:
 
     user.trigger("theme_light")
     user.press("Ctrl+6")
-    user.window.stage.header.count.setValue(6)
+    user.window.photo_area.header.count.setValue(6)
     shoot(user, "guide-found")
 
     user.press("Ctrl+1")
     user.click_tile(user.names().index("astronaut/warm 1.jpg"))
     user.press("Space")
-    user.window.stage.viewer.canvas.set_box(QRectF(0.77, 0.03, 0.21, 0.66))
+    user.window.current.set_box(QRectF(0.77, 0.03, 0.21, 0.66))
     user.trigger("theme_dark")
     shoot(user, "guide-part")
     user.quit()

@@ -41,7 +41,7 @@ class Driver:
         if window is None:
             return
         window.close()
-        traces = window.faults.traces
+        traces = window.services.tasks.traces
         window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert not traces, traces[0]
@@ -81,7 +81,11 @@ class Driver:
 
     @property
     def grid(self):
-        return self.window.stage.grid
+        return self.window.photo_area.grid
+
+    @property
+    def current(self):
+        return self.window.current
 
     @property
     def search(self):
@@ -89,11 +93,11 @@ class Driver:
 
     @property
     def view(self):
-        return self.window.stage.header.title.text()
+        return self.window.photo_area.header.title.text()
 
     @property
     def toast(self):
-        return self.window.toast.text()
+        return self.window.services.toast.text()
 
     @property
     def dialog(self):
@@ -102,7 +106,9 @@ class Driver:
 
     def photos(self, count=None):
         """What the grid holds, in order."""
-        return [getattr(each, "photo", each) for each in self.grid.pages.source[0 : count or 9999]]
+        return [
+            getattr(each, "photo", each) for each in self.current.tiles.source[0 : count or 9999]
+        ]
 
     def names(self, count=None):
         return [photo.relative for photo in self.photos(count)]

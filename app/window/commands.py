@@ -1,73 +1,103 @@
-"""Every command, once. The menus, the buttons and the shortcut sheet all come from this table."""
+"""Every command and every key, once. The menus, buttons and shortcut sheet come from here."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.text import counted
-from . import help
-from .actions import Command as AnyCommand
-from .actions import Submenu
-from .filters import conditions
-from .toolbar import MATCHES
-from .views import SEARCH_VIEWS, View
+from ...features.sets import SETS, with_models
+from .chrome import help
+from .chrome.example_strip import ExampleStrip
+from .chrome.filter_popup import count_conditions
+from .chrome.sidebar import SavedSearchList
+from .chrome.toolbar import MATCHES, WordsField
+from .flows.saved_searches import SavedSearches
+from .grid.interactive_grid import InteractiveGrid, Unit
+from .state.current_photos import PhotoList
+from .state.view_content import SEARCH_VIEWS, View
+from .viewer.canvas import Canvas
+from .widgets.actions import Command as AnyCommand
+from .widgets.actions import Submenu, WidgetKeys
 
 if TYPE_CHECKING:
     from .main_window import MainWindow
+    from .panel.judging_dialog import JudgingDialog  # noqa: F401 (used in a string below)
 
 Command = AnyCommand["MainWindow"]
+OnStrip = AnyCommand[ExampleStrip]
+OnField = AnyCommand[WordsField]
+OnList = AnyCommand[SavedSearchList]
+OnJudging = AnyCommand["JudgingDialog"]
+
+ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+CURSOR_KEYS: dict[Unit, tuple[str, str]] = {
+    "tile": ("Left", "Right"),
+    "row": ("Up", "Down"),
+    "all": ("Home", "End"),
+    "page": ("PgUp", "PgDown"),
+}
 
 
 def _open(w: "MainWindow") -> bool:
     return w.session.collection is not None
 
 
-def _own(w: "MainWindow") -> bool:
-    return _open(w) and not w.library.in_demo
+def _not_demo(w: "MainWindow") -> bool:
+    return _open(w) and not w.opener.in_demo
 
 
 def _browsing(w: "MainWindow") -> bool:
-    return _open(w) and not w.stage.viewing
+    return _open(w) and not w.current.viewing
 
 
-def _marks(w: "MainWindow") -> bool:
+def _has_marks(w: "MainWindow") -> bool:
     return bool(w.session.state.marks)
 
 
-def _pointing(w: "MainWindow") -> bool:
-    return w.stage.current is not None or w.stage.chosen_count > 0
+def _has_photo(w: "MainWindow") -> bool:
+    return w.current.photo is not None or w.current.chosen_count > 0
 
 
-def _keepable(w: "MainWindow") -> bool:
-    return w.keeping.count > 0
+def _can_send(w: "MainWindow") -> bool:
+    return w.photo_sender.count > 0
 
 
-def _boxed(w: "MainWindow") -> bool:
-    return w.stage.viewer.canvas.box is not None
+def _has_box(w: "MainWindow") -> bool:
+    return w.current.box is not None
 
 
 def _viewing(w: "MainWindow") -> bool:
-    return w.stage.viewing
+    return w.current.viewing
 
 
 def _marked(w: "MainWindow", liked: bool) -> bool:
-    return w.stage.current is not None and w.session.mark_of(w.stage.current) is liked
+    return w.current.photo is not None and w.session.mark_of(w.current.photo) is liked
+
+
+def _zoom(w: "MainWindow", factor: float) -> None:
+    w.viewer.zoom_by(factor**2) if w.current.viewing else w.photo_area.zoom_by(factor)
 
 
 def _with_count(title: str, count: int) -> str:
     return f"{title} ({count:,})" if count else title
 
 
+def _copy_title(count: int) -> str:
+    return f"Copy {counted(count)} to…" if count else "Copy to…"
+
+
 def _view(name: str, view: View, keys: str, icon: str) -> Command:
     return Command(
         name, view.value, lambda w: w.marking.show(view), keys, icon,
-        enabled=_marks if view in SEARCH_VIEWS else _open,
+        enabled=_has_marks if view in SEARCH_VIEWS else _open,
         checked=lambda w: w.navigation.view is view,
     )  # fmt: skip
 
 
 def _match(title: str) -> Command:
     def choose(w: "MainWindow") -> None:
-        if title == "Subject" and not w.learning.has("subject"):
-            w.learning.offer("subject")
+        if title == "Subject" and not w.models.has("subject"):
+            w.models.offer("subject")
         else:
             w.session.adjust(features=MATCHES[title])
 
@@ -84,29 +114,51 @@ def _theme(choice: str, title: str) -> Command:
     )  # fmt: skip
 
 
+def _add_set(name: str) -> Command:
+    return Command(
+        f"add_{name}", f"{SETS[name].title}…", lambda w: w.models.offer(name), "", "download",
+        lambda w: w.models.can_offer(name),
+    )  # fmt: skip
+
+
+def _cursor_moves(
+    title: str, modifier: str, place: Callable[[PhotoList, int], None]
+) -> list[AnyCommand[InteractiveGrid]]:
+    move = partial(InteractiveGrid.move_cursor, place=place)
+    return [
+        AnyCommand(modifier + key, title, partial(move, unit=unit, step=step), modifier + key)
+        for unit, keys in CURSOR_KEYS.items()
+        for key, step in zip(keys, (-1, 1), strict=True)
+    ]
+
+
+def _viewer_moves(title: str, modifier: str, resize: bool) -> list[AnyCommand[Canvas]]:
+    move = partial(Canvas.move_by_key, resize=resize)
+    return [
+        AnyCommand(modifier + key, title, partial(move, across=across, down=down), modifier + key)
+        for key, (across, down) in ARROWS.items()
+    ]
+
+
 # fmt: off
 COLLECTION = Submenu("&Collection", [
-    Command("open_folder", "Open a folder…", lambda w: w.library.choose(), "Ctrl+O", "folder"),
+    Command("open_folder", "Open a folder…", lambda w: w.opener.choose(), "Ctrl+O", "folder"),
     Submenu("Open &recent"),
-    Command("demo", "Open the demo", lambda w: w.library.open_demo()),
+    Command("demo", "Open the demo", lambda w: w.opener.open_demo()),
     None,
-    Command("add_folder", "Add a folder…", lambda w: w.upkeep.add(), "", "add", _own),
-    Command("manage", "Manage folders…", lambda w: w.upkeep.manage(), enabled=_own),
-    Command("rescan", "Look for changes", lambda w: w.upkeep.rescan(), "Ctrl+R", "rescan", _open),
+    Command("add_folder", "Add a folder…", lambda w: w.folders.add(), "", "add", _not_demo),
+    Command("manage", "Manage folders…", lambda w: w.folders.manage(), enabled=_not_demo),
+    Command("rescan", "Look for changes", lambda w: w.folders.rescan(), "Ctrl+R", "rescan", _open),
     Command("pause", "Pause indexing", lambda w: w.indexer.toggle_pause(), "", "pause",
             lambda w: w.indexer.running or w.indexer.paused,
             label=lambda w: "Resume indexing" if w.indexer.paused else "Pause indexing"),
-    Command("skipped", "Skipped files…", lambda w: w.upkeep.show_skipped(), "", "warning",
+    Command("skipped", "Skipped files…", lambda w: w.folders.show_skipped(), "", "warning",
             lambda w: w.indexer.status and w.indexer.status.skipped),
     None,
-    Command("learn_subject", "Recognise subjects…", lambda w: w.learning.offer("subject"), "",
-            "download", lambda w: w.learning.can_offer("subject")),
-    Command("learn_words", "Better results, and search by words…",
-            lambda w: w.learning.offer("words"), "", "download",
-            lambda w: w.learning.can_offer("words")),
+    *map(_add_set, with_models()),
     None,
-    Command("close", "Close", lambda w: w.library.close(), "Ctrl+W", enabled=_open),
-    Command("forget", "Forget this collection…", lambda w: w.library.forget(), enabled=_own),
+    Command("close", "Close", lambda w: w.opener.close(), "Ctrl+W", enabled=_open),
+    Command("forget", "Forget this collection…", lambda w: w.opener.forget(), enabled=_not_demo),
     Command("quit", "Quit", lambda w: w.close(), "Ctrl+Q"),
 ])
 
@@ -116,49 +168,50 @@ EDIT = Submenu("&Edit", [
     Command("redo", "Redo", lambda w: w.session.redo(), "Ctrl+Shift+Z Ctrl+Y", "redo",
             lambda w: w.session.redo_states),
     None,
-    Command("copy", "Copy photos", lambda w: w.keeping.copy(), "Ctrl+C", "copy", _keepable),
-    Command("paste", "Search by the copied picture", lambda w: w.intake.paste(), "Ctrl+V",
-            enabled=_open),
+    Command("copy", "Copy photos", lambda w: w.photo_sender.copy(), "Ctrl+C", "copy", _can_send),
+    Command("paste", "Search by the copied picture", lambda w: w.picture_input.paste(),
+            "Ctrl+V Shift+Ins", enabled=_open),
     None,
-    Command("select_all", "Select all", lambda w: w.stage.select_all(), "Ctrl+A",
+    Command("select_all", "Select all", lambda w: w.current.select_all(), "Ctrl+A",
             enabled=_browsing, on_photos=True),
-    Command("select", "Select or deselect this photo", lambda w: w.stage.grid.toggle_current(),
-            "Ctrl+Space", enabled=lambda w: _browsing(w) and w.stage.current, on_photos=True),
+    Command("select", "Select or deselect this photo", lambda w: w.current.toggle_at_cursor(),
+            "Ctrl+Space", enabled=lambda w: _browsing(w) and w.current.photo, on_photos=True),
 ])
 
 SEARCH = Submenu("&Search", [
-    Command("like", "Like", lambda w: w.marking.toggle(True), "L", "like", _pointing,
+    Command("like", "Like", lambda w: w.marking.toggle(True), "L", "like", _has_photo,
             lambda w: _marked(w, True), on_photos=True),
-    Command("unlike", "Unlike", lambda w: w.marking.toggle(False), "U X", "unlike", _pointing,
+    Command("unlike", "Unlike", lambda w: w.marking.toggle(False), "U X", "unlike", _has_photo,
             lambda w: _marked(w, False), on_photos=True),
     Command("unlike_rest", "Unlike the rest", lambda w: w.marking.unlike_rest(), "Shift+U",
-            "unlike-rest", lambda w: w.marking.rest(), on_photos=True,
-            label=lambda w: _with_count("Unlike the rest", len(w.marking.rest()))),
+            "unlike-rest", lambda w: w.marking.unmarked_in_view(), on_photos=True,
+            label=lambda w: _with_count("Unlike the rest", len(w.marking.unmarked_in_view()))),
     Command("refine", "Refine", lambda w: w.marking.refine(), "Return Enter", "refine",
-            lambda w: w.session.state.pending or _boxed(w), on_photos=True,
+            lambda w: w.session.state.pending or _has_box(w), on_photos=True,
             label=lambda w: _with_count("Refine", w.session.state.pending)),
-    Command("start_over", "Start over", lambda w: w.session.start(), "Ctrl+N", "restart", _marks),
+    Command("start_over", "Start over", lambda w: w.session.start(), "Ctrl+N", "restart",
+            _has_marks),
     None,
     Command("more_like", "More like this", lambda w: w.marking.more_like(), "M", "more",
-            _pointing, on_photos=True),
-    Command("picture", "Search by a picture…", lambda w: w.intake.choose(), "Ctrl+I", "picture",
-            _open),
+            _has_photo, on_photos=True),
+    Command("picture", "Search by a picture…", lambda w: w.picture_input.choose(), "Ctrl+I",
+            "picture", _open),
     Command("words", "Search by words", lambda w: w.focus_words(), "Ctrl+F", "search", _open),
-    Command("region", "Choose a part", lambda w: w.marking.begin_region(), "R", "region",
-            _pointing, on_photos=True),
-    Command("find_region", "Find this part", lambda w: w.marking.use_region(add=False), "",
-            "search", _boxed),
-    Command("add_region", "Add part to this search", lambda w: w.marking.use_region(add=True),
-            "Shift+Return", "add", lambda w: _boxed(w) and _marks(w), on_photos=True),
+    Command("choose_part", "Choose a part", lambda w: w.current.toggle_box(), "R", "region",
+            _has_photo, on_photos=True),
+    Command("find_part", "Find this part", lambda w: w.marking.use_box(add=False), "", "search",
+            _has_box),
+    Command("add_part", "Add part to this search", lambda w: w.marking.use_box(add=True),
+            "Shift+Return", "add", lambda w: _has_box(w) and _has_marks(w), on_photos=True),
     None,
     Command("filter", "Filter…", lambda w: w.toolbar.open_filters(), "Ctrl+L", "filter",
             lambda w: _browsing(w) and w.navigation.view is not View.DUPLICATES,
-            label=lambda w: _with_count("Filter", conditions(w.session.where))),
+            label=lambda w: _with_count("Filter", count_conditions(w.session.where))),
     Command("clear_filter", "Clear the filter", lambda w: w.session.adjust(where=None),
             enabled=lambda w: w.session.where),
     Submenu("&Match on", [_match(title) for title in MATCHES]),
     None,
-    Command("save", "Save this search…", lambda w: w.searches.save(), "Ctrl+S", "save", _marks),
+    Command("save", "Save this search…", lambda w: w.searches.save(), "Ctrl+S", "save", _has_marks),
     Command("history", "Earlier searches…", lambda w: w.searches.show_history(), "Ctrl+Shift+H",
             "history", _open),
     Command("clear_history", "Clear the history…", lambda w: w.searches.clear_history(),
@@ -166,25 +219,25 @@ SEARCH = Submenu("&Search", [
 ])
 
 PHOTOS = Submenu("&Photos", [
-    Command("view", "View large", lambda w: w.stage.toggle_viewer(), "Space", "view",
-            lambda w: _viewing(w) or len(w.stage.grid.pages), on_photos=True),
-    Command("previous", "Previous photo", lambda w: w.stage.viewer.step(-1), "PgUp", "left",
+    Command("view", "View large", lambda w: w.current.toggle_viewer(), "Space", "view",
+            lambda w: _viewing(w) or len(w.current.tiles), on_photos=True),
+    Command("previous", "Previous photo", lambda w: w.current.step_viewer(-1), "PgUp", "left",
             _viewing, on_photos=True),
-    Command("next", "Next photo", lambda w: w.stage.viewer.step(1), "PgDown", "right",
+    Command("next", "Next photo", lambda w: w.current.step_viewer(1), "PgDown", "right",
             _viewing, on_photos=True),
-    Command("open_stack", "Open the stack", lambda w: w.stage.open_stack(), "S", "stack",
-            lambda w: (tile := w.stage.grid.current_tile) and tile.stack, on_photos=True),
-    Command("cut", "Cut off after this photo", lambda w: w.marking.cut(), "C", "cut",
-            lambda w: w.navigation.view in SEARCH_VIEWS and w.stage.current, on_photos=True),
+    Command("open_stack", "Open the stack", lambda w: w.current.open_stack(), "S", "stack",
+            lambda w: (tile := w.current.tile_at_cursor) and tile.stack, on_photos=True),
+    Command("cut", "Cut off after this photo", lambda w: w.marking.cut(w.current.cursor), "C",
+            "cut", lambda w: w.navigation.view in SEARCH_VIEWS and w.current.photo, on_photos=True),
     None,
-    Command("open", "Open in another program", lambda w: w.keeping.open(), "Ctrl+Return", "open",
-            _keepable),
-    Command("reveal", "Show in the file manager", lambda w: w.keeping.reveal(), "Ctrl+Shift+O",
-            "folder", _keepable),
-    Command("copy_to", "Copy to a folder…", lambda w: w.keeping.copy_to(), "Ctrl+Shift+C", "send",
-            _keepable,
-            label=lambda w: f"Copy {counted(w.keeping.count)} to…" if _keepable(w) else "Copy to…"),
-    Command("export", "Export a list…", lambda w: w.keeping.export(), "Ctrl+E", "list", _keepable),
+    Command("open", "Open in another program", lambda w: w.photo_sender.open(), "Ctrl+Return",
+            "open", _can_send),
+    Command("reveal", "Show in the file manager", lambda w: w.photo_sender.reveal(),
+            "Ctrl+Shift+O", "folder", _can_send),
+    Command("copy_to", "Copy to a folder…", lambda w: w.photo_sender.copy_to(), "Ctrl+Shift+C",
+            "send", _can_send, label=lambda w: _copy_title(w.photo_sender.count)),
+    Command("export", "Export a list…", lambda w: w.photo_sender.export(), "Ctrl+E", "list",
+            _can_send),
 ])
 
 VIEW = Submenu("&View", [
@@ -194,24 +247,25 @@ VIEW = Submenu("&View", [
     _view("duplicates", View.DUPLICATES, "Ctrl+4", "copy"),
     _view("results", View.RESULTS, "Ctrl+5", "search"),
     _view("found", View.FOUND, "Ctrl+6", "found"),
-    Command("back", "Back, or deselect", lambda w: w.stage.back(), "Esc", "back", _open,
+    Command("back", "Back, or deselect", lambda w: w.current.back(), "Esc", "back", _open,
             on_photos=True),
     None,
     Command("shuffle", "Shuffle", lambda w: w.navigation.shuffle(), "Shift+S", "shuffle",
             _browsing, on_photos=True),
-    Command("refresh", "Show the latest", lambda w: w.stage.refresh(), "F5", "rescan", _browsing),
+    Command("refresh", "Show the latest", lambda w: w.navigation.refresh(), "F5", "rescan",
+            _browsing),
     None,
-    Command("larger", "Zoom in", lambda w: w.stage.zoom(1.25), "+ = Ctrl++ Ctrl+=", "zoom-in",
-            _open, on_photos=True),
-    Command("smaller", "Zoom out", lambda w: w.stage.zoom(0.8), "- Ctrl+-", "zoom-out", _open,
+    Command("larger", "Zoom in", lambda w: _zoom(w, 1.25), "+ = Ctrl++ Ctrl+=", "zoom-in", _open,
             on_photos=True),
-    Command("actual", "Actual size, or fit", lambda w: w.stage.viewer.canvas.toggle_zoom(), "Z",
+    Command("smaller", "Zoom out", lambda w: _zoom(w, 0.8), "- Ctrl+-", "zoom-out", _open,
+            on_photos=True),
+    Command("actual", "Actual size, or fit", lambda w: w.viewer.toggle_zoom(), "Z",
             enabled=_viewing, on_photos=True),
-    Command("whole", "Show photos uncropped", lambda w: w.stage.toggle_whole_photos(), "W",
-            checked=lambda w: w.stage.grid.whole_photos, on_photos=True),
+    Command("whole", "Show photos uncropped", lambda w: w.photo_area.toggle_whole_photos(), "W",
+            checked=lambda w: w.services.settings["whole_photos"], on_photos=True),
     None,
-    Command("panel", "Side panel", lambda w: w.side.toggle(), "F9", "panel", _open,
-            lambda w: not w.side.isHidden()),
+    Command("panel", "Side panel", lambda w: w.panel_slot.toggle(), "F9", "panel", _open,
+            lambda w: not w.panel_slot.isHidden()),
     Command("full_screen", "Full screen", lambda w: w.toggle_full_screen(), "F11",
             checked=lambda w: w.isFullScreen()),
     Submenu("&Appearance", [
@@ -220,10 +274,55 @@ VIEW = Submenu("&View", [
 ])
 
 HELP = Submenu("&Help", [
-    Command("shortcuts", "Keyboard shortcuts", lambda w: help.show_shortcuts(w, MENUS), "F1"),
+    Command("shortcuts", "Keyboard shortcuts", lambda w: help.show_shortcuts(w, TABLE), "F1"),
     Command("about_demo", "About the demo", help.show_demo_credits),
     Command("about", "About Morelike", help.show_about),
 ])
-# fmt: on
 
-MENUS = (COLLECTION, EDIT, SEARCH, PHOTOS, VIEW, HELP)
+GRID_KEYS = WidgetKeys("grid", "Among the tiles", [
+    *_cursor_moves("Move between photos", "", PhotoList.pick),
+    *_cursor_moves("Extend the selection", "Shift+", PhotoList.extend_to),
+    *_cursor_moves("Move, keep the selection", "Ctrl+", PhotoList.set_cursor),
+])
+
+VIEWER_KEYS = WidgetKeys("viewer", "In the viewer", [
+    *_viewer_moves("Step, pan, or move the box", "", resize=False),
+    *_viewer_moves("Resize the box", "Shift+", resize=True),
+])
+
+EXAMPLE_KEYS = WidgetKeys("examples", "Among the examples", [
+    OnStrip("flip", "Move to the other side", lambda strip: strip.apply_to_selection("flip"), "F"),
+    OnStrip("remove", "Remove", lambda strip: strip.apply_to_selection("close"), "Del Backspace"),
+])
+
+WORDS_KEYS = WidgetKeys("words", "In the field for words", [
+    OnField("search", "Start a search", lambda field: field.submit(False), "Return Enter"),
+    OnField("add", "Add to this search", lambda field: field.submit(True),
+            "Shift+Return Shift+Enter"),
+    OnField("leave", "Back to the photos", WordsField.leave, "Esc Down"),
+])
+
+SAVED_KEYS = WidgetKeys("saved", "Among the saved searches", [
+    OnList("open", "Open", lambda saved: saved.apply(SavedSearches.open), "Return Enter"),
+    OnList("rename", "Rename…", lambda saved: saved.apply(SavedSearches.rename), "F2"),
+    OnList("delete", "Delete…", lambda saved: saved.apply(SavedSearches.delete), "Del"),
+])
+
+JUDGING_KEYS = WidgetKeys("judging", "While judging", [
+    OnJudging("back", "Back", lambda dialog: dialog.step(-1), "Left"),
+    OnJudging("skip", "Skip", lambda dialog: dialog.step(1), "Right"),
+    # A key that is held down must not judge photos unseen.
+    OnJudging("no", "Not relevant", lambda dialog: dialog.judge(False), "N", repeats=False),
+    OnJudging("yes", "Relevant", lambda dialog: dialog.judge(True), "Y", repeats=False),
+    OnJudging("close", "Close", lambda dialog: dialog.reject(), "Esc", repeats=False),
+])
+
+TABLE = (
+    COLLECTION, EDIT, SEARCH, PHOTOS, VIEW, HELP,
+    GRID_KEYS, VIEWER_KEYS, EXAMPLE_KEYS, WORDS_KEYS, SAVED_KEYS, JUDGING_KEYS,
+)
+PHOTO_MENU = (
+    "view", "open_stack", None, "like", "unlike", "more_like", "choose_part", "cut", None,
+    "open", "reveal", "copy", "copy_to", "export",
+)
+# fmt: on

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from .main_window import MainWindow
 
-# Painting gives up the interpreter's lock often, and waits this long for it behind a busy thread.
+# Painting releases the GIL often, and each time waits this long to get it from a busy thread.
 SWITCH_SECONDS = 0.0002
 
 
@@ -18,11 +18,11 @@ def open_window(folders: list[Path], demo: bool = False) -> MainWindow:
     QApplication.setStyle("Fusion")
     window = MainWindow()
     if demo:
-        window.library.open_demo()
+        window.opener.open_demo()
     elif folders:
-        window.library.open(folders)
+        window.opener.open(folders)
     else:
-        window.library.resume()
+        window.opener.resume()
     window.show()
     return window
 
@@ -37,7 +37,7 @@ def start_application() -> QApplication:
 
 
 def _keep_collector_off_imports() -> None:
-    """A full pass of the collector holds every thread while it walks what libraries define."""
+    """Freeze what libraries define: a full garbage collection over it would stall every thread."""
     modules = 0
 
     def freeze_if_imported(phase: str, info: object) -> None:
@@ -54,7 +54,7 @@ def _keep_collector_off_imports() -> None:
 def run(folders: list[Path], demo: bool = False) -> int:
     application = start_application()
     window = open_window(folders, demo)
-    sys.excepthook = lambda kind, error, trace: window.services.tasks.failed.emit(error)
+    sys.excepthook = lambda kind, error, trace: window.services.tasks.report(error)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: QTimer.singleShot(0, application.quit))
     # Python handles a signal only when some Python runs.

@@ -13,33 +13,32 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from ...core import home_folder
 from ...core.text import readable
-from .actions import Actions
-from .arrivals import Arrivals
-from .commands import MENUS
-from .drops import Drops
-from .faults import Faults
-from .host import PanelHost
-from .indexer import Indexer
-from .intake import Intake
-from .jobs import Jobs
-from .keeping import Keeping
-from .learning import Learning
-from .library import Library
-from .marking import Marking
-from .navigation import Navigation
-from .notices import Banners, Toast
-from .searches import Searches
-from .services import Services
-from .session import Session
-from .side import SidePlace
-from .sidebar import Sidebar
-from .stage import Stage
-from .status import StatusBar
-from .theme import APP_ICON
-from .toolbar import Toolbar
-from .upkeep import Upkeep
-from .welcome import Welcome
-from .widgets import column, frame, row
+from .chrome.drop_target import DropTarget
+from .chrome.photo_area import PhotoArea
+from .chrome.sidebar import Sidebar
+from .chrome.status_bar import StatusBar
+from .chrome.toolbar import Toolbar
+from .chrome.welcome import Welcome
+from .commands import PHOTO_MENU, TABLE
+from .flows.auto_refresh import AutoRefresh
+from .flows.folders import FolderManager
+from .flows.marking import Marking
+from .flows.model_downloads import ModelDownloads
+from .flows.open_collection import CollectionOpener
+from .flows.picture_input import PictureInput
+from .flows.saved_searches import SavedSearches
+from .flows.send_photos import PhotoSender
+from .panel.host import PanelHost
+from .panel.slot import PanelSlot
+from .state.current_photos import CurrentPhotos
+from .state.indexer import Indexer
+from .state.navigation import Navigation
+from .state.session import Session
+from .viewer.viewer import Viewer
+from .widgets.actions import Actions
+from .widgets.controls import column, frame, row
+from .widgets.services import Services
+from .widgets.theme import APP_ICON
 
 FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
 FRAME_ROOM = QSize(8, 40)  # for the title bar, whose size is unknown until the window shows
@@ -52,48 +51,51 @@ DEMO_NOTE = (
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        home = home_folder()
-        self.services = services = Services(home, self)
+        self.services = services = Services(home_folder(), self)
         tasks = services.tasks
-        self.commands = commands = Actions(MENUS, services.theme, self)
-        self.banners = banners = Banners(services.theme)
-        self.faults = Faults(services, banners, home / "window.log")
+        self.commands = commands = Actions(TABLE, services.theme, self)
+
         self.session = session = Session(tasks, self)
+        session.collection_changed.connect(lambda: services.thumbnails.use(session.collection))
         self.navigation = navigation = Navigation(tasks, session, self)
         self.indexer = indexer = Indexer(tasks, self)
-        self.library = Library(services, session, indexer, banners, self)
-        self.upkeep = Upkeep(services, session, indexer, banners, self)
-        self.searches = Searches(services, session, self)
-        self.intake = Intake(services, session, self)
-        self.status = StatusBar(session, indexer, commands)
-        self.jobs = Jobs(tasks, self.status)
-        self.learning = Learning(services, session, indexer, self.jobs, banners, self)
-        self.toolbar = Toolbar(services, session, self.learning, commands)
-        self.sidebar = Sidebar(services, session, self.searches, commands)
-        self.stage = stage = Stage(services, session, navigation, indexer, commands)
-        self._arrivals = Arrivals(session, navigation, indexer, stage)
-        self.marking = Marking(services, session, navigation, stage, self.intake)
-        self.keeping = Keeping(services, session, navigation, stage, self.jobs)
-        self.host = PanelHost(services, session, stage, self)
-        self.welcome = Welcome(self.library, commands)
+        self.current = current = CurrentPhotos(tasks, session, navigation, self)
+
+        self.opener = CollectionOpener(services, session, indexer)
+        self.folders = FolderManager(services, session, indexer)
+        self.models = ModelDownloads(services, session, indexer)
+        self.searches = SavedSearches(services, session)
+        self.picture_input = PictureInput(services, session)
+        self.marking = Marking(services, session, navigation, current, self.picture_input)
+        self.photo_sender = PhotoSender(services, session, navigation, current)
+
+        self.status = StatusBar(session, indexer, services.jobs, commands)
+        self.toolbar = Toolbar(services, session, current, self.models, commands)
+        self.sidebar = Sidebar(services, session, current, self.searches, commands)
+        self.photo_area = PhotoArea(services, session, navigation, indexer, current, commands)
+        self.viewer = Viewer(services, current, commands, self.picture_input.original_of)
+        self.welcome = Welcome(self.opener, commands)
+        self.host = PanelHost(services, session, current, commands)
         self._lay_out()
-        self.toast = Toast(self)
-        self._drops = Drops(services, session, self.library, self.intake, self.sidebar, self)
+        self._auto_refresh = AutoRefresh(
+            session, navigation, indexer, self.photo_area.grid, current
+        )
+        self._drops = DropTarget(services, session, self.opener, self.picture_input, self.sidebar)
         self._connect()
         self._retitle()
         self._present()
 
     def _lay_out(self) -> None:
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        splitter.addWidget(self.stage)
+        splitter.addWidget(self.photo_area)
         splitter.setStretchFactor(0, 1)
-        self.side = SidePlace(self.services.tasks, self.host, splitter)
+        self.panel_slot = PanelSlot(self.host, splitter)
         middle = row(self.sidebar, splitter, spacing=0)
         self._workspace = frame(column(middle, self.status, spacing=0))
         self._pages = QStackedWidget()
-        for page in (self.welcome, self._workspace, self.stage.viewer):
+        for page in (self.welcome, self._workspace, self.viewer):
             self._pages.addWidget(page)
-        layout = column(self.toolbar, self.banners, self._pages, spacing=0)
+        layout = column(self.toolbar, self.services.banners, self._pages, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setCentralWidget(frame(layout))
         for menu in self.commands.top_menus:
@@ -105,27 +107,35 @@ class MainWindow(QMainWindow):
         self.restoreGeometry(QByteArray.fromBase64(self.services.settings["geometry"].encode()))
 
     def _connect(self) -> None:
-        session, stage, recent = self.session, self.stage, self.commands.menus["Open &recent"]
-        self.services.noticed.connect(self.toast.say)
-        recent.aboutToShow.connect(lambda: self.library.fill_recent(recent))
-        stage.viewer.original_of = self.intake.original_of
-        for examples in (self.sidebar.liked, self.sidebar.unliked):
-            examples.opened.connect(stage.open_viewer)
-        self.toolbar.words.left.connect(stage.focus)
+        session, navigation, current = self.session, self.navigation, self.current
+        area, grid, recent = (
+            self.photo_area,
+            self.photo_area.grid,
+            self.commands.menus["Open &recent"],
+        )
+        recent.aboutToShow.connect(lambda: self.opener.fill_recent(recent))
+        photo_menu = self.commands.menu_of(PHOTO_MENU)
+        for signal in (grid.menu_wanted, self.viewer.menu_wanted):
+            signal.connect(photo_menu.popup)
+        grid.pressed.connect(self.marking.press_tile_button)
+        grid.dragged.connect(self.photo_sender.drag)
+        current.focus_wanted.connect(self._focus_photos)
         session.round_changed.connect(self._focus_unless_in_panel)
-        self.status.tile_size.setValue(self.services.settings["tile_size"])
-        self.status.tile_size.valueChanged.connect(stage.set_tile_size)
-        stage.ready.connect(self.library.begin_background_work)
-        stage.tiles_resized.connect(self.status.tile_size.setValue)
-        session.collection_changed.connect(self._introduce)
+        navigation.refreshing.connect(self.services.thumbnails.retry_failures)
+        self.status.tile_size.setValue(area.tile_size)
+        self.status.tile_size.valueChanged.connect(area.set_tile_size)
+        area.tiles_resized.connect(self.status.tile_size.setValue)
+        area.ready.connect(self.opener.begin_background_work)
+        session.collection_changed.connect(self._introduce_demo)
         session.changed.connect(self._retitle)
-        for signal in (session.collection_changed, stage.viewing_changed, self.library.changed):
+        for signal in (session.collection_changed, current.viewer_changed, self.opener.changed):
             signal.connect(self._present)
-        for signal in (stage.changed, self.learning.changed):
-            signal.connect(self.commands.refresh)
+        for source in (session, navigation, current, self.indexer, self.models):
+            source.changed.connect(self.commands.refresh)
+        self.photo_sender.count_changed.connect(self.commands.refresh)
 
     def focus_words(self) -> None:
-        self.stage.close_viewer()
+        self.current.close_viewer()
         self.toolbar.words.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def choose_theme(self, choice: str) -> None:
@@ -137,7 +147,7 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         self._drops.hover(event)
-        event.accept()  # Or there would be no word of it moving on to a place that takes it.
+        event.accept()  # Otherwise Qt sends no move events, and no place could take the drop.
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         self._drops.hover(event)
@@ -150,36 +160,38 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.services.settings["geometry"] = self.saveGeometry().toBase64().toStdString()
+        self.services.settings["tile_size"] = self.photo_area.tile_size
         self.hide()
         self.indexer.attach(None)
-        self.jobs.cancel_all()
-        self.services.tasks.shutdown()
-        self.library.shutdown()
+        self.services.shutdown()
+        self.opener.shutdown()
+
+    def _focus_photos(self) -> None:
+        self.viewer.setFocus() if self.current.viewing else self.photo_area.focus()
 
     def _focus_unless_in_panel(self) -> None:
-        if not ((focused := self.focusWidget()) and self.side.isAncestorOf(focused)):
-            self.stage.focus()
+        if not ((focused := self.focusWidget()) and self.panel_slot.isAncestorOf(focused)):
+            self._focus_photos()
 
     def _retitle(self) -> None:
         name = self.session.info.name
         self.setWindowTitle(readable(f"{name} – Morelike") if name else "Morelike")
 
-    def _introduce(self) -> None:
-        if self.library.in_demo:
+    def _introduce_demo(self) -> None:
+        if self.opener.in_demo:
             choices = {
-                "Got it": lambda: self.banners.remove("demo"),
+                "Got it": lambda: self.services.banners.remove("demo"),
                 "Credits": self.commands["about_demo"].trigger,
             }
-            self.banners.put("demo", "picture", DEMO_NOTE, choices)
+            self.services.banners.put("demo", "picture", DEMO_NOTE, choices)
 
     def _present(self) -> None:
-        collection, stage = self.session.collection, self.stage
-        page = stage.viewer if stage.viewing else self._workspace
-        if collection is None or self.library.opening:
+        page = self.viewer if self.current.viewing else self._workspace
+        if self.session.collection is None or self.opener.opening:
             page = self.welcome
         self.toolbar.setVisible(page is self._workspace)
-        self.banners.setVisible(page is not stage.viewer)
+        self.services.banners.setVisible(page is not self.viewer)
         self.commands.refresh()
         if page is self.welcome or page is not self._pages.currentWidget():
             self._pages.setCurrentWidget(page)
-            self.welcome.setFocus() if page is self.welcome else stage.focus()
+            self.welcome.setFocus() if page is self.welcome else self._focus_photos()

@@ -1,5 +1,1 @@
-"""The side panel: the method and its parts, and the tabs Why, Compare, Evaluate and Judge."""
-
-from .side_panel import SidePanel
-
-__all__ = ["SidePanel"]
+"""The side panel: the method menu, and the tabs Why, Compare, Evaluate and Judge."""

@@ -6,25 +6,28 @@ from dataclasses import replace
 from ....core import MorelikeError, Results
 from ....core.evaluation.setups import Setup
 from ....core.methods import METHODS
-from ..host import PanelHost
-from ..widgets import column, label
-from .view import NO_SEARCH, Choice, View, halves
+from ....core.text import counted
+from ..grid.photo_grid import PhotoGrid
+from ..widgets.controls import column, label
+from .async_view import NO_SEARCH, AsyncView
+from .controls import ChoiceMenu, halves
+from .host import PanelHost
 
 COMPARED = 20
 # The results, or why the method has none; and how many of the first the two sides share.
 Comparison = tuple[list[Results | str], int | None]
 
 
-class Side:
+class MethodColumn:
     def __init__(
         self, host: PanelHost, name: str, method: str | None, changed: Callable[[], object]
     ) -> None:
-        self.menu = Choice(f"{name} method", lambda _: changed())
+        self.menu = ChoiceMenu(f"{name} method", lambda _: changed())
         self.menu.offer([("as set above", None), *((each, each) for each in METHODS)], method)
         self.ran = label(role="muted", wrap=True)
-        self.grid = host.photo_grid(f"{name} results", 64)
+        self.grid = PhotoGrid(host.services, f"{name} results", 64)
         self.grid.mark_of = lambda example: host.search.mark_of(example)
-        host.search_changed.connect(self.grid.refresh)
+        host.session.changed.connect(self.grid.refresh)
 
     @property
     def method(self) -> str | None:
@@ -40,12 +43,12 @@ class Side:
             self.grid.show_photos(results)
 
 
-class CompareTab(View[Comparison]):
+class CompareTab(AsyncView[Comparison]):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.sides = left, right = (
-            Side(host, "Left", None, self.refresh),
-            Side(host, "Right", "prasad", self.refresh),
+            MethodColumn(host, "Left", None, self.refresh),
+            MethodColumn(host, "Right", "prasad", self.refresh),
         )
         self.overlap = label(role="muted", wrap=True)
         body = column(
@@ -55,18 +58,19 @@ class CompareTab(View[Comparison]):
             self.overlap,
         )
         body.setStretch(2, 1)
-        self.arrange(body)
+        self.set_body(body)
         for one, other in ((left, right), (right, left)):
             one.grid.verticalScrollBar().valueChanged.connect(
                 other.grid.verticalScrollBar().setValue
             )
-        host.results_changed.connect(self.refresh)
+        host.session.results_changed.connect(self.refresh)
 
-    def plan(self) -> Callable[[], Comparison] | str:
+    def prepare_work(self) -> Callable[[], Comparison] | str:
         host = self.host
-        if (collection := host.collection) is None or not host.rounds:
+        collection, shown = host.collection, host.state.shown_round
+        if collection is None or shown is None:
             return NO_SEARCH
-        shown, methods = host.rounds[host.round_index], [side.method for side in self.sides]
+        methods = [side.method for side in self.sides]
 
         def run(method: str | None) -> Results | str:
             search = replace(shown, **Setup(method).ranking_options) if method else shown
@@ -87,4 +91,4 @@ class CompareTab(View[Comparison]):
         for side, results in zip(self.sides, both, strict=True):
             side.show(results)
         self.overlap.setVisible(shared is not None)
-        self.overlap.setText(f"They share {shared} of their first {COMPARED} photos.")
+        self.overlap.setText(f"They share {shared} of their first {counted(COMPARED)}.")

@@ -1,4 +1,4 @@
-"""With labels: how good the search is, live and by round."""
+"""The Evaluate tab: how good the search is by a set of labels, now and round by round."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -11,29 +11,30 @@ from ....core.evaluation.labels import Label
 from ....core.evaluation.live import LiveScorer, LiveScores, likely_label
 from ....core.evaluation.measures import measure, precision_recall_curve
 from ....core.text import counted
-from ..dialogs import choose_files
-from ..host import PanelHost
-from ..widgets import STRETCH, button, column, label, row
-from .label_source import LabelSource, Source
-from .view import ChartView, Choice, View
+from ..widgets.controls import STRETCH, button, column, label, row
+from ..widgets.dialogs import choose_files
+from .async_view import AsyncView, ChartView
+from .controls import ChoiceMenu
+from .host import PanelHost
+from .label_source import LabelOrigin, LabelSource
 
 K = 20
 MENU_LABELS = 1000
 
 
-class Judged(NamedTuple):
+class LabelScores(NamedTuple):
     names: list[str]
     label: Label | None
     scores: LiveScores | None
 
 
-class ScoresView(View[Judged]):
+class ScoresView(AsyncView[LabelScores]):
     def __init__(self, host: PanelHost, source: LabelSource) -> None:
         super().__init__(host)
         self._source, self._scorer = source, LiveScorer()
         self._chosen: str | None = None
         self._label: Label | None = None
-        self.target = Choice("Looking for", self._choose)
+        self.target = ChoiceMenu("Looking for", self._choose)
         self.mark = button("Mark this page for me", self._mark_page)
         self.note = label(role="muted", wrap=True)
         self.numbers = [label(role="title") for _ in range(4)]
@@ -49,32 +50,32 @@ class ScoresView(View[Judged]):
         self.scores.setLayout(column(numbers, self.curve, self.by_round))
         top = row(self.target, self.mark)
         top.setStretch(0, 1)
-        self.arrange(column(top, self.scores, self.note, STRETCH))
+        self.set_body(column(top, self.scores, self.note, STRETCH))
         source.changed.connect(lambda: self._choose(None))
-        host.results_changed.connect(self.refresh)
+        host.session.results_changed.connect(self.refresh)
 
-    def plan(self) -> Callable[[], Judged] | str:
+    def prepare_work(self) -> Callable[[], LabelScores] | str:
         host, load, chosen = self.host, self._source.load, self._chosen
         if (collection := host.collection) is None:
             return "Open a collection first."
-        rounds = host.rounds if host.results is not None else ()
+        rounds = host.state.rounds if host.session.results is not None else ()
         latest = rounds[-1] if rounds else host.search
 
-        def judge() -> Judged:
+        def score() -> LabelScores:
             labels = load(collection)
             found = labels.get(chosen or "") or likely_label(labels, latest)
             scores = self._scorer.score(collection, rounds, found) if found and rounds else None
-            return Judged(list(islice(labels, MENU_LABELS)), found, scores)
+            return LabelScores(list(islice(labels, MENU_LABELS)), found, scores)
 
-        return judge
+        return score
 
-    def present(self, outcome: Judged) -> None:
+    def present(self, outcome: LabelScores) -> None:
         names, self._label, scores = outcome
         name = self._label and self._label.name
         guessed = name if name and not self._chosen else "Label of the likes"
         self.target.offer([(guessed, None), *zip(names, names, strict=True)], self._chosen)
         self.mark.setEnabled(self._label is not None)
-        at = self.host.round_index
+        at = self.host.state.index
         scored = bool(scores and scores.left and at < len(scores.rounds))
         self.scores.setVisible(scored)
         if self._label is None:
@@ -113,18 +114,22 @@ class ScoresView(View[Judged]):
     def _mark_page(self) -> None:
         if not (wanted := self._label):
             return
-        verdicts = {photo: wanted.verdict(photo.path) for photo in self.host.visible_photos()}
+        verdicts = {
+            photo: wanted.verdict(photo.path) for photo in self.host.current.visible_photos()
+        }
         marks = {photo: verdict for photo, verdict in verdicts.items() if verdict is not None}
-        self.host.set_marks(marks)
+        self.host.session.mark(marks.items())
         likes = sum(marks.values())
-        self.host.notify(f"Liked {likes} and unliked {len(marks) - likes}. Refine to go on.")
+        self.host.services.notify(
+            f"Liked {likes} and unliked {len(marks) - likes}. Refine to go on."
+        )
 
 
 class EvaluateTab(QWidget):
     def __init__(self, host: PanelHost, source: LabelSource) -> None:
         super().__init__()
         self._source = source
-        self.menu = Choice("Labels", self._choose)
+        self.menu = ChoiceMenu("Labels", self._choose)
         self.view = ScoresView(host, source)
         top = row(label("Labels", "muted"), self.menu, spacing=10)
         top.setStretch(1, 1)
@@ -138,7 +143,7 @@ class EvaluateTab(QWidget):
         choices = [*self._source.choices(), ("A CSV or qrels file…", None)]
         self.menu.offer(choices, self._source.source)
 
-    def _choose(self, source: Source | None) -> None:
+    def _choose(self, source: LabelOrigin | None) -> None:
         if source:
             self._source.choose(source)
             return

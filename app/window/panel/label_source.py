@@ -1,4 +1,4 @@
-"""Where the panel's labels come from. Evaluate chooses it; ReliefF follows."""
+"""Where the panel's labels come from. The Evaluate tab chooses; ReliefF uses the same ones."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, Signal
 from ....core import Collection
 from ....core.demo import demo_labels, is_demo
 from ....core.evaluation.labels import Labels, labels_from, read_labels
-from ..host import PanelHost
+from .host import PanelHost
 
 FOLDERS, TREATMENT = "Folder names", "The demo's treatments"
-Source = str | Path
+LabelOrigin = str | Path
 
 
 class LabelSource(QObject):
@@ -20,22 +20,22 @@ class LabelSource(QObject):
     def __init__(self, host: PanelHost, parent: QObject) -> None:
         super().__init__(parent)
         self._host = host
-        host.collection_changed.connect(lambda: self.choose(FOLDERS))
+        host.session.collection_changed.connect(lambda: self.choose(FOLDERS))
         self.choose(FOLDERS)
 
-    def choices(self) -> list[tuple[str, Source]]:
+    def choices(self) -> list[tuple[str, LabelOrigin]]:
         collection = self._host.collection
         named = [FOLDERS, TREATMENT] if collection and is_demo(collection) else [FOLDERS]
         file = [(self.source.name, self.source)] if isinstance(self.source, Path) else []
         return [*zip(named, named, strict=True), *file]
 
-    def choose(self, source: Source) -> None:
+    def choose(self, source: LabelOrigin) -> None:
         self.source = source
         self.load = _loader(source)
         self.changed.emit()
 
 
-def _loader(source: Source) -> Callable[[Collection], Labels]:
+def _loader(source: LabelOrigin) -> Callable[[Collection], Labels]:
     """A function for any thread, which reads the labels again only when the collection changed."""
     known: dict[str, Labels] = {}
 

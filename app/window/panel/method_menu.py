@@ -1,4 +1,4 @@
-"""One menu for the method, and below it the parts, each of which can be replaced."""
+"""The menu of methods, and menus that replace a method's features, selector or ranker."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,10 +9,10 @@ from ....core.methods import METHODS
 from ....core.ranking import RANKERS
 from ....core.selection import SELECTORS, FixedScores
 from ....features.sets import SETS, set_of_family
-from ..host import PanelHost
-from ..widgets import button, column, label, row
+from ..widgets.controls import button, column, label, row
+from .controls import ChoiceMenu, halves
+from .host import PanelHost
 from .label_source import LabelSource
-from .view import Choice, halves
 
 SHARES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
@@ -21,11 +21,14 @@ class MethodMenu(QWidget):
     def __init__(self, host: PanelHost, labels: LabelSource) -> None:
         super().__init__()
         self._host, self._labels = host, labels
-        self.method = Choice("Method", lambda name: host.set_method(**Setup(name).ranking_options))
-        self.features = Choice("Features", self._choose_features)
-        self.selector = Choice("Selector", self._choose_selector)
-        self.ranker = Choice("Ranker", lambda name: self._set("ranker", name))
-        self.keep = Choice("Share kept", lambda share: self._set("keep", share))
+        self._setup = Setup.of(host.search)
+        self.method = ChoiceMenu(
+            "Method", lambda name: host.session.adjust(**Setup(name).ranking_options)
+        )
+        self.features = ChoiceMenu("Features", self._choose_features)
+        self.selector = ChoiceMenu("Selector", self._choose_selector)
+        self.ranker = ChoiceMenu("Ranker", lambda name: self._set("ranker", name))
+        self.keep = ChoiceMenu("Share kept", lambda share: self._set("keep", share))
 
         self.fold = button("Parts")
         self.fold.setCheckable(True)
@@ -39,11 +42,14 @@ class MethodMenu(QWidget):
         top = row(label("Method", "heading"), 4, self.method, self.fold)
         top.setStretchFactor(self.method, 1)
         self.setLayout(column(top, parts))
-        host.search_changed.connect(self._follow)
+        host.session.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
         search, collection = self._host.search, self._host.collection
+        if self._setup != Setup.of(search):  # A later choice replaces a fit that is under way.
+            self._setup = Setup.of(search)
+            self._host.tasks.cancel(self)
         method = METHODS[search.method]
         self.setEnabled(collection is not None)
         self.method.offer(((name, name) for name in METHODS), search.method)
@@ -67,7 +73,7 @@ class MethodMenu(QWidget):
     def _set(self, part: str, value: object) -> None:
         """A part that is the method's own is left unset, so that the method keeps its name."""
         own = getattr(METHODS[self._host.search.method], part)
-        self._host.set_method(**{part: None if value == own else value})
+        self._host.session.adjust(**{part: None if value == own else value})
 
     def _choose_selector(self, name: str) -> None:
         if name == FITTED:
@@ -85,16 +91,16 @@ class MethodMenu(QWidget):
         host, load = self._host, self._labels.load
         if (collection := host.collection) is None:
             return
-        before = Setup.of(host.search)
+        method = host.search.method
 
         def use(selector: FixedScores) -> None:
-            if host.collection is collection and Setup.of(host.search) == before:
-                host.set_method(selector=selector, features=features)
+            host.session.adjust(selector=selector, features=features)
 
         self._follow()  # Until the fit succeeds, the menus show what is in force.
-        host.notify("Fitting ReliefF on the labels…")
-        host.run(
-            lambda: fit_relieff(collection, load(collection), before.method, features),
+        host.services.notify("Fitting ReliefF on the labels…")
+        host.tasks.run(
+            "background",
+            lambda: fit_relieff(collection, load(collection), method, features),
             use,
             key=self,
         )

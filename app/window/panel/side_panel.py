@@ -1,4 +1,4 @@
-"""The panel's frame: the method above, the tabs, and the rounds and their file below."""
+"""The side panel: the method menu, the tabs, and the buttons that step through the rounds."""
 
 from pathlib import Path
 
@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabWidget, QWidget
 
 from ....core.evaluation.replay import Replay, export_search, replay_search
 from ....core.text import counted
-from ..dialogs import choose_files, choose_new_file, tell
-from ..host import PanelHost
-from ..widgets import STRETCH, button, column, frame, label, menu_button, named, row
-from ..wording import listed
+from ..support.text import listed
+from ..widgets.controls import STRETCH, button, column, frame, label, menu_button, named, row
+from ..widgets.dialogs import choose_files, choose_new_file, tell
 from .compare import CompareTab
 from .evaluate import EvaluateTab
-from .judge import JudgeTab
+from .host import PanelHost
 from .label_source import LabelSource
 from .method_menu import MethodMenu
+from .studies import StudiesTab
 from .why import WhyTab
 
 SEARCH_FILES = "Morelike searches (*.json)"
@@ -28,15 +28,15 @@ class SidePanel(QWidget):
         self.labels = LabelSource(host, self)
         self.method_menu = MethodMenu(host, self.labels)
         self.why, self.compare = WhyTab(host), CompareTab(host)
-        self.evaluate, self.judge = EvaluateTab(host, self.labels), JudgeTab(host)
+        self.evaluate, self.judge = EvaluateTab(host, self.labels), StudiesTab(host)
         self.tabs = named(QTabWidget(documentMode=True), "Side panel")
         self.tabs.tabBar().setDrawBase(False)
         pages = {"Why": self.why, "Compare": self.compare, "Evaluate": self.evaluate}
         for name, page in (pages | {"Judge": self.judge}).items():
             self.tabs.addTab(_scrolling(page), name)
 
-        self.earlier = button("←", lambda: host.go_to_round(host.round_index - 1))
-        self.later = button("→", lambda: host.go_to_round(host.round_index + 1))
+        self.earlier = button("←", lambda: host.session.go_to_round(host.state.index - 1))
+        self.later = button("→", lambda: host.session.go_to_round(host.state.index + 1))
         for step, name in ((self.earlier, "Previous round"), (self.later, "Next round")):
             step.setAccessibleName(name)
             step.setToolTip(name)
@@ -47,11 +47,11 @@ class SidePanel(QWidget):
         file_menu = menu_button("Search file", self.commands)
         rounds = row(self.earlier, self.round, self.later, STRETCH, file_menu, spacing=8)
         self.setLayout(column(self.method_menu, self.tabs, rounds, margins=(12, 10, 12, 6)))
-        host.search_changed.connect(self._follow)
+        host.session.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        at, count = self._host.round_index, len(self._host.rounds)
+        at, count = self._host.state.index, len(self._host.state.rounds)
         self.round.setText(f"Round {at + 1} of {count}" if count else "No round yet")
         self.earlier.setEnabled(at > 0)
         self.later.setEnabled(at < count - 1)
@@ -59,13 +59,17 @@ class SidePanel(QWidget):
         self._replay_action.setEnabled(self._host.collection is not None)
 
     def _export(self) -> None:
-        host, rounds = self._host, self._host.rounds
+        host, rounds = self._host, self._host.state.rounds
         if collection := host.collection:
 
             def export(file: Path) -> None:
-                host.save(
+                host.tasks.run(
+                    "saved_work",
                     lambda: export_search(collection, rounds, file),
-                    lambda _: host.notify(f"Exported {counted(len(rounds), 'round')} to {file}"),
+                    lambda _: host.services.notify(
+                        f"Exported {counted(len(rounds), 'round')} to {file}"
+                    ),
+                    lasting=True,
                 )
 
             choose_new_file(self, "Export this search", "search.json", SEARCH_FILES, export)
@@ -76,16 +80,16 @@ class SidePanel(QWidget):
             return
 
         def show(replay: Replay) -> None:
-            if host.collection is not collection:
-                return
-            host.load_rounds(replay.rounds)
+            host.session.load_rounds(replay.rounds)
             if replay.changes:
                 tell(self, replay.verdict, listed(replay.changes))
             else:
-                host.notify(replay.verdict)
+                host.services.notify(replay.verdict)
 
         def replay(files: list[Path]) -> None:
-            host.run(lambda: replay_search(collection, files[0]), show, key=self)
+            host.tasks.run(
+                "background", lambda: replay_search(collection, files[0]), show, key=self
+            )
 
         choose_files(self, "Replay a search", SEARCH_FILES, replay)
 

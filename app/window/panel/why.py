@@ -10,23 +10,26 @@ from PySide6.QtWidgets import QWidget
 from ....core import Collection, MorelikeError, Photo, Picture, Results
 from ....core.evaluation.charts import Spread
 from ....core.search.explanation import Explanation, Feature
+from ....core.text import counted
 from ....core.work import Search
-from ..host import PanelHost
-from ..widgets import STRETCH, ElidedLabel, column, label
-from .view import NO_SEARCH, ChartView, Rows, View
+from ..grid.photo_grid import PhotoGrid
+from ..widgets.controls import STRETCH, ElidedLabel, column, label
+from .async_view import NO_SEARCH, AsyncView, ChartView
+from .controls import CompactTable
+from .host import PanelHost
 
 LISTED_FEATURES = 40
 NEAREST_SHOWN = 5
 BAR_STEP = 19
 
 
-class Reasons(NamedTuple):
+class RoundChanges(NamedTuple):
     explanation: Explanation
     shifts: dict[str, float]  # of each family's weight since the last round
     features: list[tuple[Feature, str]]  # the best, each with how it moved
 
 
-def reasons(collection: Collection, results: Results, last: Search | None) -> Reasons:
+def changes_since(collection: Collection, results: Results, last: Search | None) -> RoundChanges:
     now = results.explanation
     best = now.selected[:LISTED_FEATURES]
     try:
@@ -34,7 +37,7 @@ def reasons(collection: Collection, results: Results, last: Search | None) -> Re
     except MorelikeError:  # That round failed too when it was shown.
         before = None
     if not before:
-        return Reasons(now, {}, [(feature, "") for feature in best])
+        return RoundChanges(now, {}, [(feature, "") for feature in best])
     shifts = {
         name: w - before.family_weights.get(name, 0) for name, w in now.family_weights.items()
     }
@@ -43,7 +46,7 @@ def reasons(collection: Collection, results: Results, last: Search | None) -> Re
         _arrow(places[feature.name] - place) if feature.name in places else "new"
         for place, feature in enumerate(best)
     ]
-    return Reasons(now, shifts, list(zip(best, moves, strict=True)))
+    return RoundChanges(now, shifts, list(zip(best, moves, strict=True)))
 
 
 def _arrow(change: int) -> str:
@@ -64,7 +67,7 @@ class FamilyBars(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, em = self._host.colours, self.fontMetrics().horizontalAdvance("0")
+        colours, em = self._host.services.theme.colours, self.fontMetrics().horizontalAdvance("0")
         left, track, align = 9 * em, self.width() - 21 * em, Qt.AlignmentFlag
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -82,18 +85,21 @@ class FamilyBars(QWidget):
                 painter.drawText(line, right, shift)
 
 
-class FeatureValues(View[Spread]):
+class FeatureValues(AsyncView[Spread]):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.feature: Feature | None = None
         self.chart = ChartView(host, "The feature's values", 96)
-        self.arrange(column(self.chart))
+        self.set_body(column(self.chart))
 
-    def plan(self) -> Callable[[], Spread] | str:
-        host, feature = self.host, self.feature
-        if not (feature and (collection := host.collection) and host.rounds):
+    def prepare_work(self) -> Callable[[], Spread] | str:
+        collection, search, feature = (
+            self.host.collection,
+            self.host.state.shown_round,
+            self.feature,
+        )
+        if not (feature and collection and search):
             return " "
-        search = host.rounds[host.round_index]
 
         def spread() -> Spread:
             sides = (None, search.like, search.unlike)
@@ -108,24 +114,24 @@ class FeatureValues(View[Spread]):
         self.chart.show_chart(outcome)
 
 
-Near = list[tuple[Photo | Picture, bool, float]]
+Neighbours = list[tuple[Photo | Picture, bool, float]]
 
 
-class NearestExamples(View[tuple[Photo, Near]]):
+class NearestExamples(AsyncView[tuple[Photo, Neighbours]]):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
-        self.grid = host.photo_grid("The nearest examples", 58)
+        self.grid = PhotoGrid(host.services, "The nearest examples", 58)
         self.grid.setFixedHeight(64)
         self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.distances = label(role="muted", wrap=True)
         self.heading = ElidedLabel("heading")
-        self.arrange(column(self.heading, self.grid, self.distances, spacing=4))
-        host.current_photo_changed.connect(self.refresh)
-        host.results_changed.connect(self.refresh)
+        self.set_body(column(self.heading, self.grid, self.distances, spacing=4))
+        host.current.photo_changed.connect(self.refresh)
+        host.session.results_changed.connect(self.refresh)
 
-    def plan(self) -> Callable[[], tuple[Photo, Near]] | str:
-        photo, results = self.host.current_photo, self.host.results
-        if photo is None or results is None:
+    def prepare_work(self) -> Callable[[], tuple[Photo, Neighbours]] | str:
+        photo, results = self.host.current.photo, self.host.session.results
+        if not isinstance(photo, Photo) or results is None:
             return "Click a photo to see which examples it is nearest to."
         return lambda: (
             photo,
@@ -136,7 +142,7 @@ class NearestExamples(View[tuple[Photo, Near]]):
             ],
         )
 
-    def present(self, outcome: tuple[Photo, Near]) -> None:
+    def present(self, outcome: tuple[Photo, Neighbours]) -> None:
         photo, nearest = outcome
         self.grid.mark_of = {example: liked for example, liked, _ in nearest}.get
         self.grid.show_photos([example for example, _, _ in nearest])
@@ -145,33 +151,32 @@ class NearestExamples(View[tuple[Photo, Near]]):
         self.distances.setText(f"Distances: {distances}" if nearest else "There are only words.")
 
 
-class WhyTab(View[Reasons]):
+class WhyTab(AsyncView[RoundChanges]):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.summary = label(role="muted", wrap=True)
         self.families = FamilyBars(host)
-        self.features = Rows("The best features", 4)
+        self.features = CompactTable("The best features", 4)
         self.values = FeatureValues(host)
         self.nearest = NearestExamples(host)
         self._listed: list[Feature] = []
         self.features.currentItemChanged.connect(self._show_feature)
         parts = (self.summary, self.families, self.features, self.values, self.nearest)
-        self.arrange(column(*parts, STRETCH))
-        host.results_changed.connect(self.refresh)
+        self.set_body(column(*parts, STRETCH))
+        host.session.results_changed.connect(self.refresh)
 
-    def plan(self) -> Callable[[], Reasons] | str:
+    def prepare_work(self) -> Callable[[], RoundChanges] | str:
         host = self.host
-        collection, results = host.collection, host.results
+        collection, results = host.collection, host.session.results
         if collection is None or results is None:
             return NO_SEARCH
-        last = host.rounds[host.round_index - 1] if host.round_index > 0 else None
-        return lambda: reasons(collection, results, last)
+        last = host.state.rounds[host.state.index - 1] if host.state.index > 0 else None
+        return lambda: changes_since(collection, results, last)
 
-    def present(self, outcome: Reasons) -> None:
+    def present(self, outcome: RoundChanges) -> None:
         why = outcome.explanation
-        summary = (
-            f"Selector {why.selector} kept {len(why.selected):,} of {why.considered:,} features."
-        )
+        considered = counted(why.considered, "feature")
+        summary = f"Selector {why.selector} kept {len(why.selected):,} of {considered}."
         if why.selector == "contrast":
             summary += " It stands in until there are more marks."
         self.summary.setText(" ".join([summary, *why.notices]))

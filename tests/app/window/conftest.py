@@ -1,4 +1,5 @@
 import shutil
+import threading
 from datetime import datetime
 
 import pytest
@@ -6,6 +7,7 @@ from driver import TINTS, Driver
 from pictures import photo
 from PySide6.QtCore import QSettings
 
+from morelike.app.window.support.tasks import Tasks
 from morelike.core import Collection
 from morelike.features.networks import models
 
@@ -47,12 +49,50 @@ def pictures(indexed, tmp_path):
 
 
 @pytest.fixture
-def browsing(user, indexed, pictures, home):
-    """The window, open on `pictures`. Moving a ready index to them saves decoding them again."""
+def collection(indexed, pictures, home):
+    """Of `pictures`. Moving a ready index to them saves decoding them again."""
     shutil.copytree(indexed / "home", home)
     with Collection.open(indexed / "Pictures") as collection:
         collection.move_root(indexed / "Pictures", pictures)
         collection.update(["look"])
+        yield collection
+
+
+@pytest.fixture
+def browsing(user, collection, pictures):
+    """The window, open on `pictures`."""
+    collection.close()
     user.launch(pictures)
     user.click("Not now")
     return user
+
+
+class Gate:
+    """Work that holds its lane until it is opened."""
+
+    def __init__(self):
+        self.reached, self._open = threading.Event(), threading.Event()
+        self.open = self._open.set
+
+    def __call__(self):
+        self.reached.set()
+        assert self._open.wait(120)
+
+
+@pytest.fixture
+def tasks(qapp):
+    tasks = Tasks()
+    yield tasks
+    tasks.shutdown()
+
+
+@pytest.fixture
+def gate(tasks):
+    gate = Gate()
+    yield gate
+    gate.open()
+
+
+@pytest.fixture
+def settle(tasks, qtbot):
+    return lambda: qtbot.waitUntil(lambda: tasks.idle, timeout=120_000)

@@ -13,7 +13,7 @@ def user(user, pictures):
     user.launch(pictures)
     user.click("Not now")
     user.trigger("panel")
-    user.panel = user.window.side.panel
+    user.panel = user.window.panel_slot.panel
     return user
 
 
@@ -40,7 +40,7 @@ def search_for(user, *liked, unliked=()):
     """One more round, with these photos marked."""
     host, root = user.window.host, user.window.host.collection.roots[0]
     marks = dict.fromkeys(liked, True) | dict.fromkeys(unliked, False)
-    host.set_marks({host.collection.photo(root / f"{n}.jpg"): mark for n, mark in marks.items()})
+    host.session.mark((host.collection.photo(root / f"{n}.jpg"), m) for n, m in marks.items())
     user.settle()
     user.click("Refine")
 
@@ -59,7 +59,7 @@ def test_the_menus_choose_the_method_and_its_parts(user):
     pick(user, menu.selector, "kl-symmetric")
     pick(user, menu.keep, "10%")
     pick(user, menu.features, "colour")
-    why = user.window.host.results.explanation
+    why = user.window.session.results.explanation
     assert (why.selector, why.family_weights) == ("kl-symmetric", {"colour": 1})
     assert len(why.selected) == pytest.approx(why.considered / 10, abs=1)
 
@@ -67,7 +67,7 @@ def test_the_menus_choose_the_method_and_its_parts(user):
     assert (user.search.selector, user.search.keep, user.search.features) == (None, None, None)
     pick(user, menu.selector, "relieff-labels")
     user.restart()
-    assert user.window.host.results.explanation.selector == "relieff-labels"
+    assert user.window.session.results.explanation.selector == "relieff-labels"
 
 
 def test_why_shows_the_features_their_moves_and_the_nearest_examples(user):
@@ -77,7 +77,7 @@ def test_why_shows_the_features_their_moves_and_the_nearest_examples(user):
     assert not any(moved for _, _, moved in cells(why.features))
     search_for(user, "red/01", "red/02", unliked=["blue/00", "green/00"])
 
-    explanation = user.window.host.results.explanation
+    explanation = user.window.session.results.explanation
     assert cells(why.features)[0][0] == explanation.selected[0].name
     assert any(moved for _, _, moved in cells(why.features))
     assert {name: weight for name, weight, _ in why.families.lines} == explanation.family_weights
@@ -86,7 +86,7 @@ def test_why_shows_the_features_their_moves_and_the_nearest_examples(user):
     assert not why.values.chart.image.isNull()
 
     user.click_tile(0)
-    assert why.nearest.grid.pages.source[0].relative.startswith("red/")
+    assert why.nearest.grid.photos.tiles.source[0].relative.startswith("red/")
     assert user.photos(1)[0].path.name in why.nearest.heading.text()
 
 
@@ -102,9 +102,9 @@ def test_compare_runs_two_methods_on_the_round_that_is_shown(user):
     assert "Round 1 of 2" in user.text(user.panel)
     for side, method in ((left, "auto"), (right, "wavelet")):
         expected = collection.search(collection.roots[0] / "red/00.jpg", method=method)
-        assert list(side.grid.pages.source) == list(expected)
+        assert list(side.grid.photos.tiles.source) == list(expected)
     user.click("→")
-    assert len(left.grid.pages.source) == 33
+    assert len(left.grid.photos.tiles.source) == 33
 
 
 def test_evaluate_scores_the_unmarked_photos_and_marks_a_page(user):
@@ -115,7 +115,7 @@ def test_evaluate_scores_the_unmarked_photos_and_marks_a_page(user):
     assert [number.text() for number in view.numbers[:3]] == ["0.55", "1.00", "0.71"]
     assert not view.curve.image.isNull()
 
-    page = user.window.host.visible_photos()
+    page = user.window.current.visible_photos()
     user.click("Mark this page for me")
     assert page
     assert [user.search.mark_of(p) for p in page] == [p.relative.startswith("red") for p in page]
@@ -186,4 +186,4 @@ def test_a_search_is_exported_and_replayed(user, tmp_path):
     command(user, user.panel.commands, "Replay")
     user.choose(file)
     assert (user.names(), user.toast) == (shown, "The search gave the same rankings.")
-    assert len(user.window.host.rounds) == 2
+    assert len(user.window.session.state.rounds) == 2

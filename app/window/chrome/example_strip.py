@@ -1,0 +1,104 @@
+"""The liked or the unliked examples in the sidebar, where they can be flipped or removed."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+
+from ..grid.geometry import GAP
+from ..grid.interactive_grid import InteractiveGrid
+from ..grid.tile_painter import TileButton
+from ..state.current_photos import CurrentPhotos
+from ..state.paging import PhotoOrPicture
+from ..state.session import Markable, Session
+from ..widgets.actions import Actions
+from ..widgets.controls import STRETCH, ElidedLabel, clear, column, frame, icon_button, label, row
+from ..widgets.services import Services
+
+TILE = 62
+MOST_ROWS = 5
+BUTTONS = (TileButton("flip", "Move to the other side  (F)", 0), TileButton("close", "Remove", -1))
+EMPTY = {True: "Like a photo (L), or drop\nor paste a picture.", False: "Unlike a photo (U)."}
+
+
+class ExampleGrid(InteractiveGrid):
+    def sizeHint(self) -> QSize:
+        return self.maximumSize().boundedTo(QSize(3 * TILE, MOST_ROWS * (TILE + GAP)))
+
+
+class ExampleStrip(QFrame):
+    def __init__(
+        self,
+        services: Services,
+        session: Session,
+        current: CurrentPhotos,
+        actions: Actions,
+        liked: bool,
+    ) -> None:
+        super().__init__()
+        self._services, self._session, self.liked = services, session, liked
+        self._examples: tuple[PhotoOrPicture, ...] = ()
+        self._phrases: tuple[str, ...] = ()
+        title = "More like" if liked else "Less like"
+        self._count, self._empty = label(role="muted"), label(EMPTY[liked], "muted")
+        self._chips = column(spacing=4)
+        self.grid = grid = ExampleGrid(services, title, TILE)
+        grid.buttons = BUTTONS
+        grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        grid.setMinimumHeight(TILE)
+        grid.pressed.connect(lambda name, rank: self._apply(name, [self._examples[rank]]))
+        grid.activated.connect(lambda rank: current.view(grid.photos.tiles, rank))
+        actions.bind_keys("grid", grid)
+        grid.addAction(actions["refine"])
+        menu = QMenu(self)
+        menu.addActions(list(actions.bind_keys("examples", self).values()))
+        grid.menu_wanted.connect(menu.popup)
+        heading = row(label(title, "heading"), STRETCH, self._count, margins=(0, 0, 12, 0))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setLayout(column(heading, self._chips, grid, self._empty, margins=(8, 0, 0, 0)))
+        session.changed.connect(self._present)
+        self._present()
+
+    def _present(self) -> None:
+        search = self._session.search
+        examples = (search.like if self.liked else search.unlike)[::-1]  # The newest stays in view.
+        phrases = search.text if self.liked else search.unlike_text
+        # By identity: an equal photo may have been moved or edited since.
+        if [*map(id, examples)] != [*map(id, self._examples)]:
+            self._examples, cursor = examples, self.grid.photos.cursor
+            self.grid.show_photos(examples)
+            if cursor is not None and examples and self.grid.hasFocus():
+                self.grid.photos.pick(min(cursor, len(examples) - 1))
+        if phrases != self._phrases:
+            self._phrases = phrases
+            clear(self._chips)
+            for phrase in phrases:
+                self._chips.addWidget(self._chip(phrase))
+        rows = -(-len(examples) // 3)
+        self.grid.setMaximumHeight(max(1, rows) * (TILE + GAP))
+        self.grid.setVisible(bool(examples))
+        self._empty.setVisible(not examples and not phrases)
+        self._count.setText(f"{len(examples):,}" if examples else "")
+
+    def _chip(self, phrase: str) -> QFrame:
+        text = ElidedLabel()
+        text.setText(f"“{phrase}”")
+        layout = row(text, STRETCH, margins=(9, 0, 0, 0), spacing=0)
+        chip = frame(layout, "chip")
+        for name, title in [("flip", "Move to the other side"), ("close", "Remove")]:
+            action = QAction(title, chip)
+            action.triggered.connect(partial(self._apply, name, [phrase]))
+            self._services.theme.decorate(action, name)
+            layout.addWidget(icon_button(action))
+        return chip
+
+    def apply_to_selection(self, name: str) -> None:
+        """Do to the selected examples what the tile button with this name does."""
+        self._apply(
+            name, [e for rank, e in enumerate(self._examples) if rank in self.grid.photos.selection]
+        )
+
+    def _apply(self, name: str, examples: list[Markable]) -> None:
+        mark = not self.liked if name == "flip" else None
+        self._session.mark((example, mark) for example in examples)

@@ -1,0 +1,148 @@
+"""The pop-up that narrows every view by folder, date, orientation and file type."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QDate, QPoint, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDateEdit,
+    QFrame,
+    QGridLayout,
+    QWidget,
+)
+
+from ....core import Collection, Filter
+from ..state.session import Session
+from ..support.tasks import Tasks
+from ..widgets import dialogs
+from ..widgets.controls import STRETCH, button, caption, clear, column, label, named, row, shortened
+
+SHAPES = {None: "Any", "landscape": "Landscape", "portrait": "Portrait", "square": "Square"}
+FilterChoices = tuple[dict[str, int], list[tuple[int, int]]]  # Counts by file type, and the months.
+
+
+def count_conditions(where: Filter) -> int:
+    return sum(
+        map(bool, (where.folder, where.after or where.before, where.orientation, where.formats))
+    )
+
+
+class DateLimit(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.on = named(QCheckBox(), f"Limit: {name}")
+        self.day = named(QDateEdit(), name)
+        self.day.setCalendarPopup(True)
+        self.day.setKeyboardTracking(False)
+        self.day.setDisplayFormat("yyyy-MM-dd")
+        layout = row(self.on, self.day)
+        layout.setStretchFactor(self.day, 1)
+        self.setLayout(layout)
+
+    @property
+    def value(self) -> date | None:
+        day = self.day.date()
+        return date(day.year(), day.month(), day.day()) if self.on.isChecked() else None
+
+    def present(self, value: date | None, otherwise: QDate) -> None:
+        self.on.setChecked(value is not None)
+        self.day.setEnabled(value is not None)
+        self.day.setDate(QDate(value.year, value.month, value.day) if value else otherwise)
+
+
+class FilterPopup(QFrame):
+    def __init__(self, tasks: Tasks, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self._tasks, self._session, self._owner = tasks, session, parent
+        self._presenting = False
+        self._span = (QDate.currentDate(), QDate.currentDate())
+        self.folder = button("", self._choose_folder)
+        self._any_folder = button("Any", lambda: self._set(folder=None), role="flat")
+        self.after, self.before = DateLimit("From"), DateLimit("Until")
+        self.shape = named(QComboBox(), "Orientation")
+        self.shape.addItems(list(SHAPES.values()))
+        self.types: dict[str, QCheckBox] = {}
+        self._type_grid = QGridLayout()
+        form = QGridLayout()
+        form.setSpacing(12)
+        folder = row(self.folder, self._any_folder)
+        folder.setStretchFactor(self.folder, 1)
+        fields = [folder, row(self.after), row(self.before), row(self.shape), self._type_grid]
+        for line, title in enumerate(("Folder", "From", "Until", "Orientation", "File type")):
+            form.addWidget(label(title), line, 0)
+            form.addLayout(fields[line], line, 1)
+        form.setColumnStretch(1, 1)
+        reset = button("Clear", lambda: session.adjust(where=None), role="flat")
+        ending = row(reset, STRETCH, button("Done", self.hide, primary=True))
+        self.setLayout(column(form, ending, margins=(16, 16, 16, 14), spacing=14))
+        self.setProperty("role", "popup")
+        self.setMinimumWidth(360)
+        self.shape.activated.connect(lambda index: self._set(orientation=list(SHAPES)[index]))
+        for limit in (self.after, self.before):
+            limit.on.clicked.connect(self._read_dates)
+            limit.day.dateChanged.connect(self._read_dates)
+        session.changed.connect(self._present)
+
+    def open_at(self, corner: QPoint) -> None:
+        def read(collection: Collection) -> FilterChoices:
+            return collection.formats(), sorted(collection.months())
+
+        if collection := self._session.collection:
+            self.move(corner)
+            self.show()
+            self._present()
+            self.folder.setFocus()
+            self._tasks.run("background", lambda: read(collection), self._offer, key=self)
+
+    def _offer(self, choices: FilterChoices) -> None:
+        counts, months = choices
+        if months:
+            self._span = (QDate(*months[0], 1), QDate(*months[-1], 1).addMonths(1).addDays(-1))
+        clear(self._type_grid)
+        names = sorted({*counts, *self._session.where.formats}, key=lambda n: -counts.get(n, 0))
+        self.types = {
+            name: QCheckBox(f"{name.upper()} ({counts.get(name, 0):,})") for name in names
+        }
+        previous: QWidget = self.shape
+        for index, box in enumerate(self.types.values()):
+            box.clicked.connect(self._read_types)
+            self._type_grid.addWidget(box, *divmod(index, 2))
+            self.setTabOrder(previous, box)
+            previous = box
+        self._present()
+
+    def _present(self) -> None:
+        if not self.isVisible():
+            return
+        where, self._presenting = self._session.where, True
+        name = where.folder.name if where.folder else "Any folder…"
+        self.folder.setText(caption(shortened(name, self, 180)))
+        self._any_folder.setVisible(where.folder is not None)
+        self.after.present(where.after, self._span[0])
+        self.before.present(where.before, self._span[1])
+        self.shape.setCurrentIndex(list(SHAPES).index(where.orientation))
+        for kind, box in self.types.items():
+            box.setChecked(kind in where.formats)
+        self._presenting = False
+
+    def _set(self, **fields: Any) -> None:
+        if not self._presenting:
+            self._session.adjust(where=replace(self._session.where, **fields) or None)
+
+    def _read_dates(self) -> None:
+        self._set(after=self.after.value, before=self.before.value)
+
+    def _read_types(self) -> None:
+        self._set(formats=frozenset(name for name, box in self.types.items() if box.isChecked()))
+
+    def _choose_folder(self) -> None:
+        def choose(folder: Path) -> None:
+            self._set(folder=folder)
+
+        self.hide()
+        start = self._session.where.folder or self._session.info.roots[0]
+        dialogs.choose_folder(self._owner, "Show only photos in", choose, start)

@@ -1,0 +1,1 @@
+"""What commands do: each module asks its questions, starts its tasks and reports the outcome."""

@@ -1,0 +1,162 @@
+"""Adds, moves and removes a collection's folders, and reports offline ones and skipped files."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QListWidget, QTableView, QWidget
+
+from ....core import Collection, CollectionInfo, Report
+from ....core.text import counted, readable
+from ..state.indexer import Indexer
+from ..state.session import Session, read_info
+from ..support.text import byte_size, dotted
+from ..widgets import dialogs
+from ..widgets.controls import STRETCH, button, label, named, row, tooltip
+from ..widgets.services import Services
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class FolderManager:
+    def __init__(self, services: Services, session: Session, indexer: Indexer) -> None:
+        self._services, self._session, self._indexer = services, session, indexer
+        self._banners, self._window = services.banners, services.window
+        self._asked_to_rescan = False
+        indexer.changed.connect(self._show_problems)
+        indexer.updated.connect(self._report)
+
+    def rescan(self) -> None:
+        self._asked_to_rescan = True
+        self._indexer.start()
+
+    def add(self) -> None:
+        dialogs.choose_folder(
+            self._window, "Add a folder", lambda folder: self._change(Collection.add_root, folder)
+        )
+
+    def manage(self) -> None:
+        if (status := self._indexer.status) is None:
+            return
+        roots = self._session.info.roots
+        folders = named(QListWidget(), "Folders")
+        folders.addItems([dotted(readable(r), r in status.offline and "offline") for r in roots])
+        folders.setCurrentRow(0)
+        folders.setFixedHeight(150)
+
+        def after_closing(act: Callable[[Path], object]) -> Callable[[], None]:
+            def leave() -> None:
+                dialog.reject()
+                act(roots[folders.currentRow()])
+
+            return leave
+
+        remove = button("Remove…", after_closing(self._remove))
+        remove.setEnabled(len(roots) > 1)
+        choices = row(
+            button("Add…", after_closing(lambda root: self.add())),
+            button("It has moved…", after_closing(self._relocate)),
+            remove,
+            STRETCH,
+        )
+        facts = f"{counted(status.photos)}. The index takes {byte_size(status.disk_bytes)}."
+        title = f"Folders of {self._session.info.name}"
+        dialog = dialogs.Dialog(
+            self._window, title, folders, choices, label(facts, "muted"), width=560
+        )
+        dialog.open()
+
+    def show_skipped(self) -> None:
+        def show(rows: list[tuple[str, str]]) -> None:
+            table = named(QTableView(showGrid=False, wordWrap=False), "Skipped files")
+            table.setModel(SkippedFiles(rows, table))
+            table.setTabKeyNavigation(False)
+            table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+            table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+            table.verticalHeader().hide()
+            table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+            table.setMinimumHeight(280)
+            advice = label(
+                "A file is tried again when it changes, or when its drive can be read.", "muted"
+            )
+            title = f"{counted(len(rows), 'file')} skipped"
+            dialogs.Dialog(self._window, title, table, advice, width=860).open()
+
+        if collection := self._session.collection:
+            self._services.tasks.run("background", lambda: _rows(collection.skipped()), show)
+
+    def _change(self, method: Callable[..., object], *folders: Path) -> None:
+        def change(collection: Collection) -> CollectionInfo:
+            method(collection, *folders)
+            return read_info(collection)
+
+        if collection := self._session.collection:
+            self._indexer.interrupt(partial(change, collection), self._session.set_info)
+
+    def _relocate(self, root: Path) -> None:
+        move = partial(self._change, Collection.move_root, root)
+        dialogs.choose_folder(self._window, f"Where is {root.name} now?", move)
+
+    def _remove(self, root: Path) -> None:
+        text = f"The photos in {root} leave this collection. The files are not touched."
+        remove = partial(self._change, Collection.remove_root, root)
+        dialogs.confirm(self._window, f"Remove {root.name}?", text, "Remove", remove)
+
+    def _confirm_deleted(self, folder: Path) -> None:
+        text = f"The photos of {folder} leave the results, and their thumbnails are erased."
+        erase = partial(self._change, Collection.confirm_deleted, folder)
+        dialogs.confirm(self._window, f"Erase {folder.name} from the index?", text, "Erase", erase)
+
+    def _show_problems(self) -> None:
+        indexer = self._indexer
+        if indexer.error:
+            text = f"Indexing stopped, and what it finished is kept. {indexer.error}"
+            self._banners.put("indexing", "warning", text, {"Try again": self.rescan})
+        else:
+            self._banners.remove("indexing")
+        if not (indexer.status and indexer.status.offline):
+            self._banners.remove("offline")
+            return
+        folder, *others = indexer.status.offline
+        choices: dict[str, Callable[[], object]] = {"Look again": self.rescan}
+        if folder in self._session.info.roots:
+            choices["It has moved…"] = partial(self._relocate, folder)
+        choices["I deleted this"] = partial(self._confirm_deleted, folder)
+        more = f" (and {counted(len(others), 'other folder')})" if others else ""
+        text = f"{folder} is offline{more}. Its photos can still be searched."
+        self._banners.put("offline", "offline", text, choices)
+
+    def _report(self, report: Report) -> None:
+        if self._asked_to_rescan:
+            self._asked_to_rescan = False
+            counts = {"added": report.added, "moved": report.moved, "removed": report.removed}
+            news = ", ".join(f"{counted(count)} {what}" for what, count in counts.items() if count)
+            self._services.notify(f"{news}." if news else "No photo was added, moved or removed.")
+
+
+def _rows(skipped: Mapping[Path, str]) -> list[tuple[str, str]]:
+    return sorted((readable(path), readable(reason)) for path, reason in skipped.items())
+
+
+class SkippedFiles(QAbstractTableModel):
+    def __init__(self, rows: list[tuple[str, str]], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._rows = rows
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self._rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return 2
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        text = self._rows[index.row()][index.column()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(text)
+        return text if role == Qt.ItemDataRole.DisplayRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        return ("File", "Reason")[section % 2] if role == Qt.ItemDataRole.DisplayRole else None

@@ -1,0 +1,176 @@
+"""Opens, switches, closes and forgets collections."""
+
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtWidgets import QMenu
+
+from ....core import Collection, CollectionInfo, MorelikeError
+from ....core.work import Search
+from ..state.indexer import Indexer
+from ..state.session import NO_COLLECTION, Session, read_info
+from ..support.text import listed
+from ..widgets import dialogs
+from ..widgets.controls import caption, tooltip
+from ..widgets.services import Services
+
+FIRST_PAGE_WAIT_MS = 3000  # Indexing waits no longer for a first page: a hidden window paints none.
+
+
+@dataclass(frozen=True)
+class OpenedCollection:
+    collection: Collection | None = None
+    info: CollectionInfo = NO_COLLECTION
+    version: Hashable = None
+    stored: Sequence[Search] = ()
+    demo: bool = False
+
+
+class CollectionOpener(QObject):
+    changed = Signal()
+
+    def __init__(self, services: Services, session: Session, indexer: Indexer) -> None:
+        super().__init__(services)
+        self._services, self._session, self._indexer = services, session, indexer
+        # A stale task may still be reading a collection that was left, so all close at the end.
+        self._opened: list[Collection] = []
+        self.recent: list[CollectionInfo] = []
+        self.in_demo = False
+        self.opening = ""
+        self._to_index: Collection | None = None
+        self._first_page_timer = QTimer(self, singleShot=True, interval=FIRST_PAGE_WAIT_MS)
+        self._first_page_timer.timeout.connect(self.begin_background_work)
+
+    def resume(self) -> None:
+        """Go back to where the user left off, if anywhere."""
+        last = self._services.settings["last_collection"]
+
+        def choose(recent: list[CollectionInfo]) -> None:
+            self.recent, self.opening = recent, ""
+            if roots := next((info.roots for info in recent if info.id == last), None):
+                self.open(roots)
+            self.changed.emit()
+
+        self.opening = "Opening…"
+        self._services.tasks.run("saved_work", Collection.recent, choose, self._fail, key=self)
+        self.changed.emit()
+
+    def choose(self) -> None:
+        start = Path(
+            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+        )
+        dialogs.choose_folder(
+            self._services.window, "Open a folder of photos", lambda f: self.open([f]), start
+        )
+
+    def open(self, folders: Sequence[Path]) -> None:
+        self._open(f"Opening {folders[0].name}…", lambda: Collection.open(*folders), demo=False)
+
+    def open_demo(self) -> None:
+        def open_demo() -> Collection:
+            from ....core.demo import open_demo
+
+            return open_demo()
+
+        self._open("Preparing the demo…", open_demo, demo=True)
+
+    def begin_background_work(self) -> None:
+        """Rescan and warm up. Call it once the first page is painted, which they would delay."""
+        collection, self._to_index = self._to_index, None
+        if collection:
+            self._services.tasks.run("background", partial(_warm_up, collection))
+            if not self._indexer.paused:
+                self._indexer.start()
+
+    def close(self) -> None:
+        if not self.in_demo:
+            self._services.settings["last_collection"] = ""
+        self._attach(OpenedCollection())
+
+    def forget(self) -> None:
+        if (collection := self._session.collection) is None:
+            return
+
+        def forget() -> None:
+            run = partial(self._services.tasks.run, lasting=True)
+            self.close()
+            # These lanes wait for the last saves, and then for indexing to stop.
+            run("saved_work", lambda: None, lambda _: run("index", collection.forget, gone))
+
+        def gone(_: None) -> None:
+            self._list_recent()
+            self._services.notify("The collection is forgotten. Its photos are untouched.")
+
+        def ask(at_stake: list[str]) -> None:
+            loss = f"\n\nThis is lost with it:\n{listed(at_stake)}" if at_stake else ""
+            text = f"Its index and thumbnails are erased. Your photos are not touched.{loss}"
+            dialogs.confirm(
+                self._services.window, f"Forget {self._session.info.name}?", text, "Forget", forget
+            )
+
+        self._services.tasks.run("saved_work", collection.work.at_stake, ask)
+
+    def fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        menu.setToolTipsVisible(True)
+        for info in self.recent:
+            action = menu.addAction(caption(info.name), partial(self.open, info.roots))
+            action.setToolTip(tooltip(listed(info.roots)))
+        if not self.recent:
+            menu.addAction("None").setEnabled(False)
+
+    def shutdown(self) -> None:
+        for collection in self._opened:
+            collection.close()
+
+    def _open(self, message: str, open_collection: Callable[[], Collection], demo: bool) -> None:
+        def read() -> OpenedCollection:
+            collection = open_collection()
+            self._opened.append(collection)
+            stored = collection.work.current()
+            return OpenedCollection(
+                collection, read_info(collection), collection.version, stored, demo
+            )
+
+        self.opening = message
+        self._services.tasks.run("saved_work", read, self._attach, self._fail, key=self)
+        self.changed.emit()
+
+    def _attach(self, opened: OpenedCollection) -> None:
+        collection, demo = opened.collection, opened.demo
+        self.opening, self.in_demo, self._to_index = "", demo, None
+        self._services.banners.clear()
+        self._session.attach(collection, opened.info, opened.stored)
+        self._indexer.attach(collection, opened.version)
+        if collection and not demo:
+            self._services.settings["last_collection"] = collection.id
+        self._to_index = collection
+        self._first_page_timer.start()
+        self._list_recent()
+
+    def _list_recent(self) -> None:
+        def note(recent: list[CollectionInfo]) -> None:
+            self.recent = [] if self.in_demo else recent  # The demo may be on a projector.
+            self.changed.emit()
+
+        note(self.recent)
+        self._services.tasks.run("saved_work", Collection.recent, note)
+
+    def _fail(self, error: BaseException) -> None:
+        self.opening = ""
+        self._list_recent()
+        dialogs.tell(self._services.window, "That could not be opened", str(error))
+
+
+def _warm_up(collection: Collection) -> None:
+    """Load what a round needs while the user is still choosing a first photo."""
+    from ....core.search.warm_up import load_kernels
+
+    load_kernels()  # a new collection has no photo to search from yet
+    with suppress(MorelikeError):
+        for hit in collection.overview()[:1]:
+            collection.search([hit.photo], stacked=True)[:1]

@@ -1,0 +1,125 @@
+"""Makes examples of pictures that are opened, dropped, pasted, or cut from a photo."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMimeData
+from PySide6.QtGui import QGuiApplication, QImage
+
+from ....core import Collection, MorelikeError, Photo, Picture
+from ....core.text import counted
+from ....features.decoding.suffixes import PHOTO_SUFFIXES
+from ..state.boxes import Box
+from ..state.paging import PhotoOrPicture, name_of
+from ..state.session import Session
+from ..state.view_content import PART_PREFIX
+from ..widgets import dialogs
+from ..widgets.services import Services
+
+IMAGE_MIME_TYPES = ("image/png", "image/jpeg", "image/webp", "image/gif", "image/tiff", "image/bmp")
+ORIGINALS_KEPT = 8
+MOST_FILES = 1000
+
+UseExamples = Callable[[Sequence[PhotoOrPicture]], object]
+Original = Path | bytes
+
+
+def local_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def may_hold_picture(data: QMimeData) -> bool:
+    return data.hasUrls() or data.hasImage() or any(map(data.hasFormat, IMAGE_MIME_TYPES))
+
+
+class PictureInput:
+    def __init__(self, services: Services, session: Session) -> None:
+        self._services, self._session = services, session
+        # A Picture holds only a thumbnail. The viewer and the box use its original, if kept.
+        self._originals: OrderedDict[Picture, Original] = OrderedDict()
+
+    def original_of(self, example: PhotoOrPicture) -> Original:
+        if isinstance(example, Photo):
+            return example.path
+        return self._originals.get(example, example.thumbnail)
+
+    def choose(self) -> None:
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(PHOTO_SUFFIXES))
+        dialogs.choose_files(
+            self._services.window,
+            "Search by a picture",
+            f"Pictures ({patterns});;All files (*)",
+            lambda paths: self.read(paths, self._session.start),
+        )
+
+    def paste(self) -> None:
+        self.read_mime_data(QGuiApplication.clipboard().mimeData(), self._session.start)
+
+    def read_mime_data(self, data: QMimeData | None, then: UseExamples) -> None:
+        data = data or QMimeData()
+        if paths := local_paths(data):
+            self.read(paths, then)
+        elif kind := next(filter(data.hasFormat, IMAGE_MIME_TYPES), None):
+            self.read([bytes(data.data(kind).data())], then)
+        elif data.hasImage():
+            image = QImage(data.imageData())
+            self._services.tasks.run(
+                "viewer", lambda: _encode(image), lambda b: self.read([b], then)
+            )
+        elif data.hasUrls() or data.text().startswith(("http://", "https://")):
+            self._services.notify(
+                "That is a link, and Morelike does not go online. "
+                "Choose Copy Image in your browser, then paste it here."
+            )
+        else:
+            self._services.notify("There is no picture on the clipboard. Copy one, then paste.")
+
+    def read(self, sources: Sequence[Original], then: UseExamples) -> None:
+        collection = self._session.collection
+        if collection is None:
+            self._services.notify("Open a folder of photos to search in first.")
+        elif len(sources) > MOST_FILES:
+            self._services.notify(f"Use at most {counted(MOST_FILES, 'picture')} at once.")
+        else:
+            self._deliver(lambda: {_example(collection, each): each for each in sources}, then)
+
+    def cut_out(self, example: PhotoOrPicture, box: Box, then: UseExamples) -> None:
+        collection, source = self._session.collection, self.original_of(example)
+        name = PART_PREFIX + name_of(example).removeprefix(PART_PREFIX)
+
+        def cut() -> dict[PhotoOrPicture, Original]:
+            try:
+                part = Picture.read(source, box, name)
+            except MorelikeError:
+                if collection is None or not isinstance(example, Photo):
+                    raise
+                part = Picture.read(collection.thumbnail_bytes(example), box, name)
+                self._services.notify(
+                    "The original is offline: the part is cut from its thumbnail."
+                )
+            return {part: part.thumbnail}
+
+        self._deliver(cut, then)
+
+    def _deliver(
+        self, read: Callable[[], dict[PhotoOrPicture, Original]], then: UseExamples
+    ) -> None:
+        def keep(examples: dict[PhotoOrPicture, Original]) -> None:
+            self._originals.update({e: o for e, o in examples.items() if isinstance(e, Picture)})
+            while len(self._originals) > ORIGINALS_KEPT:
+                self._originals.popitem(last=False)
+            then(list(examples))
+
+        self._services.tasks.run("background", read, keep)
+
+
+def _example(collection: Collection, source: Original) -> PhotoOrPicture:
+    indexed = collection.photo(source) if isinstance(source, Path) else None
+    return indexed or Picture.read(source)
+
+
+def _encode(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG", 100)  # pyright: ignore[reportArgumentType, reportCallIssue]
+    return bytes(buffer.data().data())

@@ -1,0 +1,140 @@
+"""How one tile looks: its picture, mark, badges and buttons."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from ....core import Photo
+from ....core.text import readable
+from ..state.paging import Tile
+from ..support.text import byte_size, dotted
+from ..widgets.theme import Theme
+from .geometry import CAPTION_HEIGHT
+
+SHADE = QColor(16, 17, 20, 175)
+WHITE = "#ffffff"
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True)
+class TileButton:
+    name: str  # Also its icon.
+    tip: str
+    place: int  # 0, 1 from the left; -1, -2 from the right.
+
+    def rect(self, tile: QRect) -> QRect:
+        size, inset = _button_metrics(tile)
+        step = size + inset // 2 + 1
+        x = tile.left() + inset if self.place >= 0 else tile.right() + 1 - inset + step - size
+        return QRect(x + self.place * step, tile.bottom() + 1 - inset - size, size, size)
+
+
+def _button_metrics(tile: QRect) -> tuple[int, int]:
+    side = tile.width()
+    return (34, 8) if side >= 160 else (26, 4) if side >= 120 else (22, 2)
+
+
+def stack_badge(tile: QRect) -> QRect:
+    return QRect(tile.right() - 53, tile.top() + 6, 48, 24)
+
+
+class TilePainter:
+    def __init__(self, painter: QPainter, theme: Theme) -> None:
+        self._painter = painter
+        self._theme = theme
+        self._colours = theme.colours
+
+    def picture(self, rect: QRect, pixmap: QPixmap | None, whole: bool) -> None:
+        if pixmap is None or whole:
+            self._painter.fillRect(rect, QColor(self._colours.window))
+        if pixmap is None:
+            return
+        source, target = QRectF(pixmap.rect()), QRectF(rect)
+        if whole:
+            target = _centred(source.size(), target)
+        else:
+            source = _centred(target.size(), source)
+            source.moveTop(0.6 * source.top())  # Heads are more often high in a photo than low.
+        self._painter.drawPixmap(target, pixmap, source)
+        # A faint edge, for photos that have the background's colour.
+        self.outline(rect, "#14" + self._colours.text[1:], 1)
+
+    def veil(self, rect: QRect, strength: int = 150) -> None:
+        colour = QColor(self._colours.surface)
+        colour.setAlpha(strength)
+        self._painter.fillRect(rect, colour)
+
+    def outline(self, rect: QRect, colour: str, width: int, inset: int = 0) -> None:
+        edge = inset + width / 2
+        pen = QPen(QColor(colour), width)
+        pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+        self._painter.setPen(pen)
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        self._painter.drawRect(QRectF(rect).adjusted(edge, edge, -edge, -edge))
+
+    def mark(self, rect: QRect, liked: bool) -> None:
+        if liked:
+            self.outline(rect, self._colours.surface, 1, inset=3)
+            self.outline(rect, self._colours.like, 3)
+        else:
+            self.veil(rect)
+        size, inset = _button_metrics(rect)
+        badge = QRect(rect.left() + inset + 4, rect.top() + inset + 4, size - 6, size - 6)
+        colour = self._colours.like if liked else self._colours.unlike
+        self._pill(badge.adjusted(-2, -2, 2, 2), QColor(WHITE))
+        self._disc(badge, QColor(colour), "liked" if liked else "unlike")
+
+    def selected(self, rect: QRect) -> None:
+        self.outline(rect, self._colours.surface, 2, inset=3)
+        self.outline(rect, self._colours.accent, 3)
+
+    def badges(self, rect: QRect, tile: Tile) -> None:
+        right = rect.right() - 5
+        if tile.stack:
+            badge = stack_badge(rect)
+            self._pill(badge, SHADE)
+            icon = self._theme.glyph("stack", WHITE, 14)
+            self._painter.drawPixmap(badge.topLeft() + QPoint(7, 5), icon)
+            self._painter.setPen(QColor(WHITE))
+            count = str(len(tile.stack) + 1) if len(tile.stack) < 99 else "99+"
+            room = badge.adjusted(20, 0, -3, 0)
+            self._painter.drawText(room, Qt.AlignmentFlag.AlignCenter, count)
+            right = badge.left() - 4
+        if isinstance(tile.example, Photo) and tile.example.offline and rect.width() > 90:
+            self._disc(QRect(right - 24, rect.top() + 6, 24, 24), SHADE, "offline")
+
+    def button(self, rect: QRect, button: TileButton, lit: bool) -> None:
+        colours = {"like": self._colours.like, "unlike": self._colours.unlike}
+        fill = QColor(colours.get(button.name, self._colours.accent)) if lit else SHADE
+        self._disc(button.rect(rect), fill, button.name)
+
+    def caption(self, rect: QRect, photo: Photo) -> None:
+        line = QRect(rect.left(), rect.bottom() + 4, rect.width() - 6, CAPTION_HEIGHT // 2 - 3)
+        facts = dotted(f"{photo.width} × {photo.height}", byte_size(photo.size))
+        self.text(line, photo.relative, self._colours.text)
+        self.text(line.translated(0, line.height()), facts, self._colours.muted)
+
+    def text(self, rect: QRect, text: str, colour: str) -> None:
+        metrics = self._painter.fontMetrics()
+        fitting = metrics.elidedText(readable(text), Qt.TextElideMode.ElideMiddle, rect.width())
+        self._painter.setPen(QColor(colour))
+        self._painter.drawText(rect, LEFT | Qt.TextFlag.TextSingleLine, fitting)
+
+    def _pill(self, rect: QRect, fill: QColor) -> None:
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(fill)
+        self._painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
+
+    def _disc(self, rect: QRect, fill: QColor, icon: str) -> None:
+        self._pill(rect, fill)
+        edge = round(rect.width() * 0.19)
+        inner = rect.marginsRemoved(QMargins(edge, edge, edge, edge))
+        self._painter.drawPixmap(inner.topLeft(), self._theme.glyph(icon, WHITE, inner.width()))
+
+
+def _centred(shape: QSizeF, within: QRectF) -> QRectF:
+    """The largest rectangle of this shape in the middle of another."""
+    rect = QRectF(within.topLeft(), shape.scaled(within.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    rect.moveCenter(within.center())
+    return rect

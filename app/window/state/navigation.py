@@ -1,0 +1,168 @@
+"""Which view is shown, and its content, kept in step with the search and the collection."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ....core import Filter, Photo
+from ..support.tasks import Tasks
+from . import view_content
+from .session import Session
+from .view_content import SEARCH_VIEWS, FoundPhotos, View, ViewContent
+
+KEEP_OLD_TILES_MS = 400  # How long the old tiles stay while the new ones load.
+
+
+class Navigation(QObject):
+    changed = Signal()
+    content_changed = Signal()
+    refreshing = Signal()  # Whatever was read from the collection should be read again.
+
+    def __init__(self, tasks: Tasks, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._tasks = tasks
+        self._session = session
+        self.view = self._before_stack = View.EXPLORE
+        self.content = ViewContent()
+        self.loading = False
+        self.outdated = False  # The collection has changed since the content was read.
+        self.error = ""
+        self._contents: dict[View, ViewContent] = {}
+        self._scopes: dict[View, Filter] = {}
+        self._where = Filter()
+        self._seed = 0
+        self._old_tiles_timer = QTimer(self, singleShot=True, interval=KEEP_OLD_TILES_MS)
+        self._old_tiles_timer.timeout.connect(self._clear)
+        session.collection_changed.connect(self._reset)
+        session.changed.connect(self._follow_filter)
+        session.round_changed.connect(self._follow_round)
+        session.restarted.connect(self._go_to_start)
+        session.results_changed.connect(self._follow_results)
+
+    @property
+    def found(self) -> FoundPhotos | None:
+        source = self.content.source
+        return source if self.view is View.FOUND and isinstance(source, FoundPhotos) else None
+
+    def go(self, view: View) -> None:
+        self.view = view
+        self._load()
+
+    def open_stack(self, photos: Sequence[Photo]) -> None:
+        self._before_stack = self.view
+        self._contents[View.STACK] = view_content.stack(photos)
+        self.go(View.STACK)
+
+    def close_stack(self) -> None:
+        self.go(self._before_stack)
+
+    def shuffle(self) -> None:
+        self._seed += 1
+        self._contents.pop(View.EXPLORE, None)
+        self.go(View.EXPLORE)
+
+    def scope(self, view: View) -> Filter:
+        return self._scopes.get(view, Filter())
+
+    def narrow(self, scope: Filter) -> None:
+        """Show only one month or folder of this view."""
+        if scope != self.scope(self.view):
+            self._scopes[self.view] = scope
+            self._contents.pop(self.view, None)
+            self._load()
+
+    def mark_outdated(self) -> None:
+        """Note a change in the collection, and leave the tiles where they are."""
+        self.outdated = True
+        self._forget(*(view for view in View if view not in (self.view, *SEARCH_VIEWS)))
+        self.changed.emit()
+
+    def refresh(self) -> None:
+        self.outdated = False
+        self.refreshing.emit()
+        self._forget(*(view for view in View if view not in SEARCH_VIEWS))
+        self._session.look_up_examples(rerun=True)
+        if self.view not in SEARCH_VIEWS:
+            self._load()
+        self.changed.emit()
+
+    def _reset(self) -> None:
+        self._contents.clear()
+        self._scopes.clear()
+        self._where, self._seed, self.outdated = self._session.where, 0, False
+        self._clear()
+        self._go_to_start()
+
+    def _go_to_start(self) -> None:
+        self.go(View.RESULTS if self._session.state.shown_round else View.EXPLORE)
+
+    def _clear(self) -> None:
+        self.content = ViewContent()
+        self.content_changed.emit()
+
+    def _forget(self, *stale: View) -> None:
+        for view in stale:
+            if view is not View.STACK:
+                self._contents.pop(view, None)
+
+    def _follow_filter(self) -> None:
+        if self._where != self._session.where:
+            self._where = self._session.where
+            browsing = (View.EXPLORE, View.DATES, View.FOLDERS)
+            self._forget(*browsing)
+            if self.view in browsing:
+                self._load()
+
+    def _follow_round(self) -> None:
+        if self._session.state.shown_round:
+            self.go(View.FOUND if self.view is View.FOUND else View.RESULTS)
+        elif self.view in (*SEARCH_VIEWS, View.STACK):
+            self.go(View.EXPLORE)
+
+    def _follow_results(self) -> None:
+        self._forget(*SEARCH_VIEWS)
+        if self.view in SEARCH_VIEWS:
+            self._load()
+
+    def _load(self) -> None:
+        session, view = self._session, self.view
+        self._tasks.cancel(self)
+        self.loading = True
+        self._old_tiles_timer.start()
+        if view in SEARCH_VIEWS and session.running:
+            self.changed.emit()
+        elif view in self._contents:
+            self._show(self._contents[view])
+        elif view in SEARCH_VIEWS and session.results is not None and session.state.shown_round:
+            make = view_content.results if view is View.RESULTS else view_content.found
+            self._show(make(session.results, session.state.shown_round))
+        elif reader := self._reader(view):
+            lane = "background" if view is View.DUPLICATES else "search"
+            self._tasks.run(lane, reader, self._show, self._fail, key=self)
+            self.changed.emit()
+        else:
+            self._show(ViewContent(), session.error)
+
+    def _reader(self, view: View) -> Callable[[], ViewContent] | None:
+        collection = self._session.collection
+        if collection is None or view in SEARCH_VIEWS:
+            return None
+        if view is View.EXPLORE:
+            return partial(view_content.explore, collection, self._where, self._seed)
+        if view is View.DUPLICATES:
+            return partial(view_content.duplicates, collection)
+        return partial(view_content.browse, collection, self._where, self.scope(view), view)
+
+    def _show(self, content: ViewContent, error: str = "") -> None:
+        self.loading, self.error = False, error
+        self._old_tiles_timer.stop()
+        if len(content.source):
+            self._contents[self.view] = content
+        if content is not self.content:
+            self.content = content
+            self.content_changed.emit()
+        self.changed.emit()
+
+    def _fail(self, error: BaseException) -> None:
+        self._show(ViewContent(), str(error))

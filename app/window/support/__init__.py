@@ -1,0 +1,1 @@
+"""Threads, settings, the log and text. Nothing here imports a widget."""

@@ -1,0 +1,37 @@
+"""Formats sizes, times and lists for the window."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from ....core.text import counted, readable
+
+
+def byte_size(count: int) -> str:
+    if count < 1e6:
+        return f"{max(1, round(count / 1e3))} kB"
+    if count < 1e9:
+        return f"{count / 1e6:.{int(count < 1e7)}f} MB"
+    return f"{count / 1e9:.1f} GB"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 50:
+        return "under a minute"
+    if seconds < 90 * 60:
+        return f"about {counted(round(seconds / 60), 'minute')}"
+    return f"about {counted(round(seconds / 3600), 'hour')}"
+
+
+def date_and_time(when: datetime) -> str:
+    return f"{when.day} {when:%B %Y, %H:%M}"
+
+
+def listed(names: Sequence[object], most: int = 12) -> str:
+    lines = [readable(name) for name in names[:most]]
+    if len(names) > most:
+        lines.append(f"and {len(names) - most:,} more")
+    return "\n".join(lines)
+
+
+def dotted(*parts: object) -> str:
+    return "  ·  ".join(str(part) for part in parts if part)

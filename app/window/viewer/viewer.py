@@ -1,0 +1,202 @@
+"""One photo, large: at once from its thumbnail, then sharp from the original."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QFrame
+
+from ....core import Photo
+from ....features.thumbnail import THUMBNAIL_SIZE
+from ..state import boxes
+from ..state.current_photos import CurrentPhotos
+from ..state.paging import PagedTiles, PhotoOrPicture, name_of
+from ..state.thumbnail_cache import to_qimage
+from ..support.tasks import OnError
+from ..support.text import byte_size, date_and_time, dotted
+from ..widgets.actions import Actions
+from ..widgets.controls import STRETCH, ElidedLabel, column, frame, label, row
+from ..widgets.services import Services
+from .canvas import Canvas
+
+SETTLE_MS = 120
+HINT = "Drag a box to search for a part"
+BOX_HINT = "Finds photos that show mainly what is in the box. Arrows move it; Shift resizes."
+
+
+class Viewer(QFrame):
+    sharpened = Signal()
+    menu_wanted = Signal(QPoint)
+
+    def __init__(
+        self,
+        services: Services,
+        current: CurrentPhotos,
+        actions: Actions,
+        original_of: Callable[[PhotoOrPicture], Path | bytes],
+    ) -> None:
+        super().__init__()
+        self._services, self._current, self._original_of = services, current, original_of
+        self._example: PhotoOrPicture | None = None  # The one that the labels describe.
+        self._sharp: dict[PhotoOrPicture, QPixmap] = {}  # This photo and the next.
+        self._last_rank, self._step = 0, 1
+        self.canvas = Canvas(current)
+        self._name = ElidedLabel("heading", Qt.TextElideMode.ElideMiddle)
+        self._place, self._facts, self._hint = label(role="muted"), label(), ElidedLabel("muted")
+        self._path = ElidedLabel("muted", Qt.TextElideMode.ElideMiddle)
+        self._settle = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settle.timeout.connect(self._load_detail)
+        self._build(actions)
+        self.setFocusProxy(self.canvas)
+        actions.attach_to_photos(self.canvas)
+        actions.bind_keys("viewer", self.canvas)
+        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.canvas.customContextMenuRequested.connect(
+            lambda point: self.menu_wanted.emit(self.canvas.mapToGlobal(point))
+        )
+        self.canvas.view_changed.connect(self._settle.start)
+        current.viewer_changed.connect(self._change_photo)
+        current.box_changed.connect(self._show_bars)
+        for signal in (current.tiles_changed, services.thumbnails.arrived):
+            signal.connect(self._present)
+
+    def zoom_by(self, factor: float) -> None:
+        self.canvas.zoom_by(factor)
+
+    def toggle_zoom(self) -> None:
+        self.canvas.toggle_zoom()
+
+    def _build(self, actions: Actions) -> None:
+        icon, text = actions.icon_button, actions.text_button
+        top = row(
+            *(icon("back"), self._name, 6, self._place, STRETCH),
+            *(text("like"), text("unlike"), 10, text("more_like"), text("choose_part"), 10),
+            *(icon("smaller"), icon("larger"), 10, icon("previous"), icon("next")),
+            margins=(10, 8, 10, 8),
+        )
+        self._facts_bar = frame(row(self._facts, 10, self._path, STRETCH, self._hint))
+        advice = ElidedLabel()
+        advice.setText(BOX_HINT)
+        choices = (text("back", "Cancel"), text("add_part"), text("find_part", primary=True))
+        self._box_bar = frame(row(advice, STRETCH, *choices))
+        bottom = frame(column(self._facts_bar, self._box_bar, margins=(16, 0, 12, 0)), "status")
+        bottom.setFixedHeight(48)
+        self.setProperty("role", "page")
+        layout = column(frame(top, "toolbar"), self.canvas, bottom, spacing=0)
+        layout.setStretchFactor(self.canvas, 1)
+        self.setLayout(layout)
+        self._show_bars()
+
+    def _change_photo(self) -> None:
+        for key in ("whole", "detail"):
+            self._services.tasks.cancel((self, key))
+        rank = self._current.viewed_rank
+        self._step, self._last_rank = -1 if rank < self._last_rank else 1, rank
+        self._example = None
+        if not self._current.viewing:
+            self._sharp.clear()
+        self.canvas.reset()
+        self._present()
+
+    def _present(self) -> None:
+        """Show the best there is so far. Called again as pages and pictures arrive."""
+        tiles, example = self._current.viewed_tiles, self._current.photo
+        if tiles is None or example is None:
+            return
+        if self._example is None:
+            self._example = example
+            self._describe(example, len(tiles))
+            self._sharpen(example, tiles)
+        picture = self._sharp.get(example)
+        if picture is None:
+            thumbnails = self._services.thumbnails
+            picture = thumbnails.pixmap(example, THUMBNAIL_SIZE, shown=self.canvas.picture)
+        if isinstance(example, Photo):
+            self.canvas.show_picture(picture, QSizeF(example.width, example.height))
+        elif picture is not None:
+            self.canvas.show_picture(picture, QSizeF(picture.size()))
+
+    def _describe(self, example: PhotoOrPicture, count: int) -> None:
+        self._name.setText(name_of(example))
+        self._place.setText(f"{self._current.viewed_rank + 1:,} of {count:,}" if count > 1 else "")
+        self._hint.setText(HINT)
+        self.canvas.setAccessibleDescription(self._name.text())
+        if isinstance(example, Photo):
+            taken, pixels = example.taken, f"{example.width} × {example.height}"
+            facts = (
+                taken and date_and_time(taken),
+                example.camera,
+                pixels,
+                byte_size(example.size),
+            )
+            self._facts.setText(dotted(*facts))
+            self._path.setText(str(example.path))
+        else:
+            self._facts.setText("A picture from outside the collection")
+            self._path.setText("")
+
+    def _show_bars(self) -> None:
+        boxed = self._current.box is not None
+        self._facts_bar.setVisible(not boxed)
+        self._box_bar.setVisible(boxed)
+
+    def _sharpen(self, example: PhotoOrPicture, tiles: PagedTiles) -> None:
+        """Decode this photo, then the one that is likely to come next."""
+        self._sharp = {kept: pixmap for kept, pixmap in self._sharp.items() if kept == example}
+        # The canvas may not be laid out yet, but it is never larger than the window.
+        room = QSizeF(self.window().size())
+
+        def show(pixmap: QPixmap) -> None:
+            self._sharp[example] = pixmap
+            self._present()
+            self._sharpen(example, tiles)
+
+        if example not in self._sharp:
+            self._decode(example, boxes.WHOLE, room, show, self._say_offline, "whole")
+            return
+        self.sharpened.emit()
+        if tile := tiles.get(self._current.viewed_rank + self._step):
+            keep = partial(self._sharp.__setitem__, tile.example)
+            self._decode(tile.example, boxes.WHOLE, room, keep, lambda error: None, "whole")
+
+    def _load_detail(self) -> None:
+        example, part = self._example, self.canvas.visible_part
+
+        def show(pixmap: QPixmap | None) -> None:
+            self.canvas.detail = None if pixmap is None else (part, pixmap)
+            self.canvas.update()
+
+        if example is None or self.canvas.zoom == 1:
+            show(None)
+        else:
+            room = self.canvas.on_screen(part).size()
+            self._decode(example, part, room, show, self._say_offline, "detail")
+
+    def _say_offline(self, error: BaseException) -> None:
+        self._hint.setText("The original is offline or unreadable: this is its thumbnail")
+
+    def _decode(
+        self,
+        example: PhotoOrPicture,
+        part: QRectF,
+        room: QSizeF,
+        keep: Callable[[QPixmap], None],
+        failed: OnError,
+        key: str,
+    ) -> None:
+        source, box = self._original_of(example), boxes.as_box(part)
+        if isinstance(example, Photo) and part == boxes.WHOLE:
+            shape = QSizeF(example.width, example.height)
+            room = shape.scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+        longest = round(max(room.width(), room.height()) * self.devicePixelRatioF())
+
+        def read() -> QImage:
+            from ....features.decoding import decode
+
+            return to_qimage(decode(source, longest, box=box).image)
+
+        self._services.tasks.run(
+            "viewer", read, lambda image: keep(QPixmap.fromImage(image)), failed, key=(self, key)
+        )

@@ -1,0 +1,76 @@
+import shutil
+from pathlib import Path
+
+from driver import LEFT, NO_KEYS
+from pictures import photo
+from PIL import Image
+from PySide6.QtCore import QDate
+from PySide6.QtTest import QTest
+
+from morelike.app.window.chrome.browse_tree import Branch
+from morelike.app.window.grid.tile_painter import stack_badge
+from morelike.core import Filter
+
+
+def test_copies_stack_and_duplicates_groups_them_with_resized_ones(browsing, pictures):
+    user = browsing
+    original = photo(pictures / "original.jpg", 777, (640, 480))
+    shutil.copy(original, pictures / "original copy.jpg")
+    Image.open(original).resize((400, 300)).save(pictures / "small.jpg", quality=70)
+    user.press("Ctrl+R", "F5")
+    assert len(user.photos()) == 38
+    rank = next(rank for rank, name in enumerate(user.names()) if name.startswith("original"))
+    user.grid.reveal(rank)
+    user.settle()
+    badge = stack_badge(user.grid.tile_rect(rank)).center()
+    QTest.mouseClick(user.grid.viewport(), LEFT, NO_KEYS, badge)
+    user.settle()
+    assert (user.view, sorted(user.names())) == ("Stack", ["original copy.jpg", "original.jpg"])
+    user.press("Esc")
+    assert user.view == "Explore"
+    assert rank in user.current.visible
+
+    user.click("Duplicates")
+    assert sorted(user.names()) == ["original copy.jpg", "original.jpg", "small.jpg"]
+    assert "1 group of copies" in user.text()
+
+
+def test_filters_narrow_every_view_and_say_when_nothing_passes(browsing, pictures):
+    user, popup = browsing, browsing.window.toolbar.filters
+    user.click_tile(user.names().index("red/00.jpg"), "more")
+    whole = user.photos()
+    user.click("Filter")
+    popup.shape.setFocus()
+    user.press("Down", "Down")
+    assert set(user.photos()) == {each for each in whole if each.height > each.width}
+    assert sorted(user.names(3)) == ["red/03.jpg", "red/07.jpg", "red/11.jpg"]
+    user.click("", within=popup.after)
+    popup.after.day.setDate(QDate(2022, 6, 1))
+    user.click("JPEG (36)")
+    assert sorted(user.names()) == ["blue/07.jpg", "blue/11.jpg"]
+    user.click("Any folder")
+    user.choose(pictures / "red")
+    assert "Filter (4)" in user.text()
+    user.click("Explore")
+    assert "No photo passes the filter" in user.text()
+    user.click("Clear the filter")
+    assert len(user.photos()) == 36
+
+
+def test_match_on_chooses_the_features(browsing):
+    user = browsing
+    user.press("Right", "M")
+    user.trigger("match_texture")
+    assert list(user.window.session.results.explanation.family_weights) == ["texture"]
+    assert "Match: texture" in user.text()
+    user.trigger("match_subject")
+    assert "Recognise subjects" in user.text()
+
+
+def test_a_long_tree_is_filled_and_a_newer_one_replaces_it(browsing):
+    tree = browsing.window.photo_area.tree
+    for count in (1000, 450):
+        branches = [Branch(str(n), Filter(Path(f"/{n}"))) for n in range(count)]
+        tree._fill([Branch("All", Filter(), count, branches)])
+    browsing.settle()
+    assert tree.topLevelItem(0).childCount() == 450

@@ -1,0 +1,156 @@
+import threading
+
+import gated_worker
+import pytest
+from pictures import album, photo
+from PySide6.QtWidgets import QListWidget, QTableView
+
+from morelike.core import Collection
+
+
+def test_changes_are_picked_up_without_moving_tiles_that_are_in_use(browsing, pictures):
+    user = browsing
+    before = user.photos()
+    user.press("Right", "L")
+    liked = user.search.like[0].path
+    liked.rename(pictures / "moved.jpg")
+    photo(pictures / "new.jpg", 999)
+    user.press("Ctrl+R")
+    assert user.toast == "1 photo added, 1 photo moved."
+    assert user.photos() == before
+    user.click("Show the latest")
+    assert "new.jpg" in user.names()
+    assert [each.relative for each in user.search.like] == ["moved.jpg"]
+
+
+def test_a_deleted_example_goes_on_serving(browsing):
+    user = browsing
+    user.press("Right", "M", "Right")
+    user.search.like[0].path.unlink()
+    user.press("Ctrl+R", "L", "Return")
+    assert len(user.photos()) == 34
+    user.press("Ctrl+6")
+    assert "Copy 21 photos to…" in user.text()
+
+
+def test_skipped_files_are_listed_with_reasons(browsing, pictures):
+    user = browsing
+    (pictures / "<b>broken.jpg").write_bytes(b"no photo")
+    user.press("Ctrl+R")
+    user.click("1 skipped")
+    model = user.dialog.findChild(QTableView).model()
+    path, reason = (model.index(0, column).data() for column in (0, 1))
+    assert {pictures / "<b>broken.jpg": reason} == user.window.session.collection.skipped()
+    assert path == str(pictures / "<b>broken.jpg")
+
+
+def test_an_offline_folder_stays_searchable_and_can_be_found_again(browsing, pictures, tmp_path):
+    user = browsing
+    pictures.rename(tmp_path / "Elsewhere")
+    user.restart()
+    assert f"{pictures} is offline" in user.text()
+    user.press("Right", "M", "Right", "Space")
+    assert "this is its thumbnail" in user.text()
+    user.press("R", "Return")
+    assert "cut from its thumbnail" in user.toast
+    assert len(user.photos()) == 36
+    user.click("It has moved")
+    user.choose(tmp_path / "Elsewhere")
+    assert "is offline" not in user.text(user.window.services.banners)
+    assert user.window.windowTitle().startswith("Elsewhere")
+    user.press("F5")
+    assert all(each.path.exists() for each in user.photos())
+
+
+def test_i_deleted_this_erases_an_offline_folder(browsing, pictures, tmp_path):
+    user = browsing
+    pictures.rename(tmp_path / "Bin")
+    user.press("Ctrl+R")
+    user.click("I deleted this")
+    user.press("Return")
+    assert len(user.photos()) == 36
+    user.click("I deleted this")
+    user.click("Erase")
+    assert "No photos here" in user.text()
+
+
+def test_folders_are_added_and_removed(browsing, tmp_path):
+    user = browsing
+    album(tmp_path / "Phone", 3, first_seed=900)
+    user.trigger("add_folder")
+    user.choose(tmp_path / "Phone")
+    assert "39 photos" in user.text()
+    user.trigger("manage")
+    user.dialog.findChild(QListWidget).setCurrentRow(0)
+    user.click("Remove")
+    user.click("Remove")
+    assert sorted(user.names()) == ["900.jpg", "901.jpg", "902.jpg"]
+
+
+def test_forgetting_names_the_work_at_stake_and_removes_the_index(browsing, pictures):
+    user, index = browsing, browsing.window.session.collection.index_folder
+    user.press("Right", "M", "Ctrl+S")
+    user.type("Mine")
+    user.press("Return")
+    user.trigger("forget")
+    assert "1 saved search" in user.text()
+    user.click("Forget")
+    assert "Drop a folder" in user.text()
+    assert "Recent" not in user.text()
+    user.quit()
+    assert not index.exists()
+    assert len(list(pictures.glob("*/*.jpg"))) == 36
+
+
+def test_a_closed_collection_is_offered_again(browsing):
+    user = browsing
+    user.press("Ctrl+W")
+    user.restart()
+    user.click("Pictures")
+    assert len(user.photos()) == 36
+
+
+@pytest.fixture
+def indexing(user, pictures, tmp_path, monkeypatch):
+    """The window, in a first update that reads no photo until the file that this gives exists."""
+    gate = tmp_path / "gate"
+    gated_worker.install(monkeypatch, gate)
+    user.launch(pictures, settle=False)
+    user.wait(gate.with_suffix(".reached").exists)
+    return gate
+
+
+def test_indexing_pauses_and_resumes(user, indexing):
+    user.trigger("pause")
+    assert "Indexing paused" in user.text()
+    assert user.photos() == []
+    indexing.touch()
+    user.click("Resume", within=user.window.status)
+    user.wait(lambda: len(user.photos()) == 36)
+
+
+def test_quitting_stops_indexing_and_the_next_start_finishes_it(user, indexing):
+    user.quit()
+    indexing.touch()
+    user.launch()
+    user.wait(lambda: len(user.photos()) == 36)
+
+
+def test_while_another_writer_indexes_marks_are_saved_and_its_photos_arrive(browsing, pictures):
+    user, inside, go_on = browsing, threading.Event(), threading.Event()
+    photo(pictures / "new.jpg", 999)
+    with Collection.open(pictures) as other:
+        progress = lambda _: (inside.set(), go_on.wait(60))  # noqa: E731
+        writer = threading.Thread(
+            target=other.update, args=[["look"]], kwargs={"progress": progress}
+        )
+        writer.start()
+        try:
+            user.wait(inside.is_set)
+            user.press("Ctrl+R", "Right", "L")
+            assert "Another Morelike is indexing" in user.text()
+            assert len(other.work.current()[-1].like) == 1
+        finally:
+            go_on.set()
+            writer.join()
+    user.wait(lambda: "37 photos" in user.text())

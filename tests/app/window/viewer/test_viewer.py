@@ -1,0 +1,57 @@
+import pytest
+from driver import LEFT, NO_KEYS
+from pictures import photo
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+
+def test_the_viewer_describes_steps_and_marks(browsing, pictures):
+    user = browsing
+    user.press("Ctrl+2", "Right", "Space")
+    for fact in ("5 December 2022, 12:30", "Pinhole 1", "80 × 120", str(pictures / "blue/11.jpg")):
+        assert fact in user.text()
+    user.press("Left", "Right", "Right", "L")
+    assert "3 of 36" in user.text()
+    user.press("Esc")
+    assert [each.relative for each in user.search.like] == ["blue/09.jpg"]
+    assert user.current.cursor == 2
+    assert user.grid.hasFocus()
+
+
+def test_large_photos_sharpen_in_the_viewer_and_on_large_tiles(browsing, pictures):
+    user, canvas = browsing, browsing.window.viewer.canvas
+    photo(pictures / "large.jpg", 1, (3000, 2000))
+    user.press("Ctrl+R", "F5")
+    user.press("Ctrl+2", "Right", "Space")
+    assert 1000 < canvas.picture.width() < 1300
+    user.press("Z")
+    user.wait(lambda: canvas.detail)
+    assert abs(canvas.detail[1].width() - canvas.width()) <= 2
+    assert round(canvas.frame.width()) == 3000
+    left = canvas.frame.left()
+    user.drag(canvas, QPoint(600, 300), QPoint(500, 300))
+    assert round(left - canvas.frame.left()) == 100
+
+    thumbnails, large = user.window.services.thumbnails, user.photos(1)[0]
+    user.press("Esc", *["+"] * 5)
+    side = user.grid.arrangement.side
+    assert side > 400
+    assert thumbnails.pixmap(large, side, crop=True).height() >= side
+
+
+def test_keys_place_move_and_resize_the_box(browsing):
+    user = browsing
+    user.press("Right", "R", "Right", "Up", "Shift+Down")
+    assert user.current.box.getRect() == pytest.approx((0.35, 0.25, 0.4, 0.45))
+    user.press("Esc", "PgDown")
+    assert (user.current.box, user.current.photo) == (None, user.photos(2)[1])
+
+
+def test_an_example_opens_in_the_viewer_and_leaves_the_grid_alone(browsing):
+    user, strip = browsing, browsing.window.sidebar.liked.grid
+    user.press("Right", "L", "End")
+    QTest.mouseDClick(strip.viewport(), LEFT, NO_KEYS, strip.tile_rect(0).topLeft() + QPoint(9, 9))
+    user.settle()
+    assert (user.current.photo, user.current.cursor) == (user.search.like[0], 35)
+    user.press("U", "Esc")
+    assert user.search.unlike == (user.photos(1)[0],)
