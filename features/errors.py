@@ -1,4 +1,4 @@
-"""The root of the errors that are the user's to read, as opposed to our bugs."""
+"""Errors that are shown to the user, as opposed to our bugs."""
 
 
 class MorelikeError(Exception):
@@ -6,4 +6,4 @@ class MorelikeError(Exception):
 
 
 class ModelUnavailable(MorelikeError):
-    """A network's weights could not be had."""
+    """A network's weights could not be downloaded, built or loaded."""

@@ -1,4 +1,4 @@
-"""The real indexing worker, with a decoder that misbehaves on files named for a fault."""
+"""The real indexing worker, made to misbehave on files named or sized for a fault."""
 
 import errno
 import os
@@ -8,11 +8,19 @@ from pathlib import Path
 
 from morelike.core.library.indexing import pool, worker
 from morelike.features import decoding
+from morelike.features.sets import load_extractor
+
+# A network raises or crashes on thumbnails of these sizes. Workers load it on one of the last.
+RAISES, CRASHES, TRIAL = (101, 80), (102, 80), (64, 64)
 
 
-def install(monkeypatch, log):
-    """Have updates use this worker. It notes each decoding in `log`."""
-    monkeypatch.setattr(pool, "COMMAND", [sys.executable, __file__, str(log)])
+def command(log, gate=sys.maxsize, crashes=CRASHES):
+    """This worker. It notes each decoding in `log`, and those after the first `gate` never end."""
+    return [sys.executable, __file__, str(log), str(gate), str(crashes)]
+
+
+def install(monkeypatch, log, **faults):
+    monkeypatch.setattr(pool, "COMMAND", command(log, **faults))
 
 
 def note(line):
@@ -22,10 +30,11 @@ def note(line):
 
 def misbehave(path, reserve):
     note(path.name)
-    first_time = Path(sys.argv[1]).read_text().split().count(path.name) == 1
+    noted = Path(sys.argv[1]).read_text().split()
+    first_time = noted.count(path.name) == 1
     if path.stem == "crash" or (path.stem == "unlucky" and first_time):
         os._exit(139)
-    if path.stem == "hang":
+    if path.stem == "hang" or noted.index(path.name) >= int(sys.argv[2]):
         time.sleep(600)
     if path.stem == "dropout" and first_time:
         raise OSError(errno.EIO, "Input/output error")
@@ -41,6 +50,18 @@ def misbehave(path, reserve):
     return decode(path)
 
 
+def faulty_extractor(name):
+    def extract(image):
+        if name != "look" and image.size == RAISES:
+            raise ValueError("not a number")
+        if name != "look" and str(image.size) == sys.argv[3]:
+            os._exit(139)
+        return load_extractor(name)(image)
+
+    return extract
+
+
 if __name__ == "__main__":
+    worker.load_extractor = faulty_extractor
     decode, decoding.decode = decoding.decode, misbehave
     worker.main()

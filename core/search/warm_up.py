@@ -12,7 +12,7 @@ from ..disk import stamp
 
 
 def compile_kernels() -> None:
-    """Loading numba takes a while even with nothing to compile, so a mark says when it is done."""
+    """Loading numba takes a while even with nothing to compile, so a marker file records it."""
     numba = find_spec("numba")
     sources = (
         Path(__file__).parents[1] / "ranking" / "kernels.py",

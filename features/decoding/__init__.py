@@ -2,13 +2,21 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .errors import Undecodable
+from .errors import BrokenDecoder, Undecodable
 from .suffixes import FORMATS, RAW_SUFFIXES, looks_like_photo
 
 if TYPE_CHECKING:
     from .pipeline import Decoded, decode
 
-__all__ = ["FORMATS", "RAW_SUFFIXES", "Decoded", "Undecodable", "decode", "looks_like_photo"]
+__all__ = [
+    "FORMATS",
+    "RAW_SUFFIXES",
+    "BrokenDecoder",
+    "Decoded",
+    "Undecodable",
+    "decode",
+    "looks_like_photo",
+]
 
 
 def __getattr__(name: str) -> Any:

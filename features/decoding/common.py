@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from importlib import import_module
 from typing import BinaryIO
 
 from PIL import (
@@ -14,7 +15,7 @@ from PIL import (
 )
 
 from .metadata import read_metadata
-from .request import Request, Stored
+from .request import Request, StoredImage
 
 # Editors leave megabytes of history in a PNG's text, and Pillow would refuse the photo for it.
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
@@ -23,15 +24,20 @@ _JP2_HEADER_BYTES = 1 << 20
 
 def _reader(
     name: str, plugin: Callable[..., Image.Image], bytes_per_pixel: int
-) -> Callable[[Request], Stored]:
-    def read(request: Request) -> Stored:
+) -> Callable[[Request], StoredImage]:
+    def read(request: Request) -> StoredImage:
         image = plugin(request.file)
-        request.admit(image.size, bytes_per_pixel)
+        request.reserve_pixels(image.size, bytes_per_pixel)
         image.load()
         metadata = read_metadata(image.getexif)
-        return Stored(image, image.size, name, metadata, image.info.get("icc_profile"))
+        return StoredImage(image, image.size, name, metadata, image.info.get("icc_profile"))
 
     return read
+
+
+def _open_webp(file: BinaryIO) -> Image.Image:
+    import_module("PIL._webp")  # if this cannot load, Pillow would blame the file
+    return WebPImagePlugin.WebPImageFile(file)
 
 
 def _open_jp2(file: BinaryIO) -> Image.Image:
@@ -47,5 +53,5 @@ def _open_jp2(file: BinaryIO) -> Image.Image:
 read_png = _reader("png", PngImagePlugin.PngImageFile, 10)
 read_gif = _reader("gif", GifImagePlugin.GifImageFile, 10)
 read_bmp = _reader("bmp", BmpImagePlugin.BmpImageFile, 10)
-read_webp = _reader("webp", WebPImagePlugin.WebPImageFile, 20)
+read_webp = _reader("webp", _open_webp, 20)
 read_jp2 = _reader("jp2", _open_jp2, 24)

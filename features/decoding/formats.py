@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from importlib import import_module
 
-from .errors import Undecodable
-from .request import Request, Stored
+from .errors import BrokenDecoder, Undecodable
+from .request import Request, StoredImage
 
 HEADER_BYTES = 64
 
@@ -29,11 +29,14 @@ _FORMATS = [
 ]
 
 
-def identify(header: bytes) -> tuple[str, Callable[[Request], Stored]]:
+def identify(header: bytes) -> tuple[str, Callable[[Request], StoredImage]]:
     for signature, title, reader in _FORMATS:
         if signature.match(header):
             module, function = reader.split(".")
-            return title, getattr(import_module(f".{module}", __package__), function)
+            try:
+                return title, getattr(import_module(f".{module}", __package__), function)
+            except Exception as error:  # a library that cannot load may raise anything
+                raise BrokenDecoder(title, error) from error
     if not header:
         raise Undecodable("the file is empty")
     if header.lstrip().startswith(b"<"):

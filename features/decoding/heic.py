@@ -5,22 +5,22 @@ from dataclasses import replace
 from pillow_heif import HeifImageFile, options
 
 from .metadata import read_metadata
-from .request import MAX_PIXELS, Request, Stored, check_size, scaled
+from .request import MAX_PIXELS, Request, StoredImage, check_size, scaled
 
 options.DECODE_THREADS = 1
 options.DEPTH_IMAGES = options.AUX_IMAGES = False
 options.DISABLE_SECURITY_LIMITS = True  # they refuse a 200 MP photo, and we have our own
 
 
-def read_heic(request: Request) -> Stored:
+def read_heic(request: Request) -> StoredImage:
     image = HeifImageFile(request.file)
     size = image.size
     check_size(size, MAX_PIXELS)
     # libheif turns the picture as the container says, and EXIF only repeats that.
     metadata = replace(read_metadata(image.getexif), orientation=1)
     image.draft(None, scaled(size, request.scale(size, 1)))
-    request.admit(image.size, 10)
+    request.reserve_pixels(image.size, 10)
     image.load()
     codes = image.info.get("nclx_profile")
     nclx = (codes["color_primaries"], codes["transfer_characteristics"]) if codes else None
-    return Stored(image, size, "heic", metadata, image.info.get("icc_profile"), nclx)
+    return StoredImage(image, size, "heic", metadata, image.info.get("icc_profile"), nclx)

@@ -7,7 +7,7 @@ from PIL.JpegImagePlugin import JpegImageFile
 
 from .errors import Undecodable
 from .metadata import Metadata, read_metadata
-from .request import MAX_JPEG_PIXELS, MAX_PIXELS, Request, Stored, check_size, scaled
+from .request import MAX_JPEG_PIXELS, MAX_PIXELS, Request, StoredImage, check_size, scaled
 
 _START_OF_SCAN = b"\xff\xda"
 _END_OF_IMAGE = b"\xff\xd9"
@@ -33,7 +33,7 @@ class Jpeg(JpegImageFile):
         return _END_OF_IMAGE
 
 
-def read_jpeg(request: Request) -> Stored:
+def read_jpeg(request: Request) -> StoredImage:
     image = Jpeg(request.file)
     metadata = read_metadata(image.getexif)
     try:
@@ -47,7 +47,7 @@ def read_jpeg(request: Request) -> Stored:
     return load_jpeg(Jpeg(BytesIO(earlier_scans)), metadata, request.already_reserved())
 
 
-def load_jpeg(image: Jpeg, metadata: Metadata, request: Request) -> Stored:
+def load_jpeg(image: Jpeg, metadata: Metadata, request: Request) -> StoredImage:
     size = image.size
     check_size(size, MAX_JPEG_PIXELS)
     pixels = size[0] * size[1]
@@ -62,7 +62,7 @@ def load_jpeg(image: Jpeg, metadata: Metadata, request: Request) -> Stored:
             raise
     if image.cut_short and 8 * image.picture_bytes < pixels / 64:  # not a bit for each block
         raise Undecodable("the JPEG file ends before its picture has properly started")
-    return Stored(image, size, "jpeg", metadata, image.info.get("icc_profile"))
+    return StoredImage(image, size, "jpeg", metadata, image.info.get("icc_profile"))
 
 
 def _coefficient_bytes(image: Jpeg, pixels: int) -> int:

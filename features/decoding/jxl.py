@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib import import_module
 from io import BytesIO
 from typing import Any
 
@@ -13,14 +14,14 @@ from pillow_jxl import Decoder
 from .depth import eight_bit
 from .jpeg import read_jpeg
 from .metadata import parse_exif, read_metadata
-from .request import Request, Size, Stored
+from .request import Request, Size, StoredImage
 
 _ASPECTS = ((1, 1), (12, 10), (4, 3), (3, 2), (16, 9), (5, 4), (2, 1))
 
 
-def read_jxl(request: Request) -> Stored:
+def read_jxl(request: Request) -> StoredImage:
     data = request.file.read()
-    request.admit(_declared_size(data), 24)
+    request.reserve_pixels(_declared_size(data), 24)
     decoder: Any = Decoder(num_threads=0)  # its type stub is out of date
     is_jpeg, info, pixels, icc, boxes = decoder(data)
     if is_jpeg:  # a recompressed JPEG comes back as the original file
@@ -34,8 +35,10 @@ def read_jxl(request: Request) -> Stored:
     samples = eight_bit(samples, 8 * depth) if depth > 1 else samples
     image = Image.fromarray(samples[..., 0] if channels == 1 else samples)
     # libjxl turns the picture as the codestream says, and EXIF only repeats that.
+    if any(box.box_type == b"brob" for box in boxes):
+        import_module("imagecodecs._brotli")  # `read_metadata` would hide a failure to load it
     metadata = replace(read_metadata(lambda: _exif(boxes)), orientation=1)
-    return Stored(image, image.size, "jxl", metadata, icc or None)
+    return StoredImage(image, image.size, "jxl", metadata, icc or None)
 
 
 def _exif(boxes: list[Any]) -> Image.Exif:

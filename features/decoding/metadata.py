@@ -1,4 +1,4 @@
-"""Orientation, date and camera from EXIF, which is often broken and never worth a photo."""
+"""Orientation, date and camera from EXIF. Broken EXIF is common, and never fails a photo."""
 
 import re
 import warnings

@@ -1,4 +1,4 @@
-"""The one way from a file to a picture: read, cut, shrink, turn, convert colour, flatten."""
+"""From a file to a picture: read, cut, shrink, turn, convert colour, flatten."""
 
 import errno
 import os
@@ -14,9 +14,10 @@ from PIL import Image
 from ..thumbnail import THUMBNAIL_SIZE
 from .colour import to_srgb
 from .depth import eight_bit
-from .errors import Undecodable
+from .errors import BrokenDecoder, Undecodable
 from .formats import HEADER_BYTES, identify
-from .request import Box, Request, Stored, scaled, turned
+from .installation import is_import_failure
+from .request import Box, Request, StoredImage, scaled, turned
 
 _WHOLE = (0.0, 0.0, 1.0, 1.0)
 _TURNS = {
@@ -52,7 +53,8 @@ def decode(
     `box` is the part to keep: left, top, right and bottom, as fractions of the upright photo.
     `reserve` is called once, with the bytes of memory needed, before they are taken.
 
-    Raises Undecodable if the content is at fault, and OSError if it could not be read.
+    Raises Undecodable if the content is at fault, BrokenDecoder if the installation is, and
+    OSError if the file could not be read.
     """
     region = _clamped(box or _WHOLE)
     path = None if isinstance(source, bytes) else Path(source)
@@ -68,6 +70,8 @@ def decode(
         except MemoryError:
             raise OSError(errno.ENOMEM, os.strerror(errno.ENOMEM)) from None
         except Exception as error:  # each decoder has its own kinds
+            if is_import_failure(error):
+                raise BrokenDecoder(title, error) from error
             # EINVAL is a seek to an impossible place, which a damaged file asked for.
             if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
                 raise
@@ -95,7 +99,7 @@ def _read_through(path: Path) -> None:
             pass
 
 
-def _finish(stored: Stored, request: Request) -> Image.Image:
+def _finish(stored: StoredImage, request: Request) -> Image.Image:
     orientation = stored.metadata.orientation
     image = _shrink(_resizable(stored.image), stored, request)
     if orientation in _TURNS:
@@ -128,7 +132,7 @@ def _resizable(image: Image.Image) -> Image.Image:
     return image if image.mode in (base, "CMYK") else image.convert(base)
 
 
-def _shrink(image: Image.Image, stored: Stored, request: Request) -> Image.Image:
+def _shrink(image: Image.Image, stored: StoredImage, request: Request) -> Image.Image:
     orientation = stored.metadata.orientation
     left, top, right, bottom = _as_stored(request.box, orientation)
     # The shape comes from the original, because a reduced decode rounds each side up.

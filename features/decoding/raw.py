@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from .errors import Undecodable
 from .jpeg import Jpeg, load_jpeg
 from .metadata import Metadata, parse_exif, read_metadata
-from .request import Request, Stored, scaled
+from .request import Request, StoredImage, scaled
 
 _TAG_BYTES = 1 << 19  # cameras put the tags first
 _AMPLE_PREVIEW = 1000  # such a preview serves the viewer too, so that colours match the thumbnail's
@@ -29,7 +29,7 @@ class NotRaw(Undecodable):
     """LibRaw does not know the file."""
 
 
-def read_raw(request: Request) -> Stored:
+def read_raw(request: Request) -> StoredImage:
     metadata, sensor_side = _read_tags(request.file)
     with _libraw.RawPy() as raw:
         _open(raw, request)
@@ -69,7 +69,7 @@ def _preview(raw: Any) -> Image.Image | None:
 
 def _from_preview(
     preview: Image.Image, request: Request, tags: Metadata | None, sensor_side: int
-) -> Stored:
+) -> StoredImage:
     own = read_metadata(preview.getexif)
     tags = tags or own
     orientation = own.orientation if tags.orientation == 1 else tags.orientation
@@ -79,21 +79,21 @@ def _from_preview(
     size = scaled(preview.size, max(1, sensor_side / max(preview.size)))
     if isinstance(preview, Jpeg):
         return replace(load_jpeg(preview, metadata, request), size=size, format="raw")
-    request.admit(preview.size, 8)
-    return Stored(preview, size, "raw", metadata)
+    request.reserve_pixels(preview.size, 8)
+    return StoredImage(preview, size, "raw", metadata)
 
 
-def _develop(raw: Any, request: Request, tags: Metadata | None, sensor_side: int) -> Stored:
+def _develop(raw: Any, request: Request, tags: Metadata | None, sensor_side: int) -> StoredImage:
     # Without tags, guess from the file's length: sensor data takes about a byte a pixel.
     side = sensor_side or round(request.file.seek(0, os.SEEK_END) ** 0.5)
     half = request.scale((side, side), 1) <= 0.5
-    request.admit((side, side * 3 // 4), 8 if half else 20)
+    request.reserve_pixels((side, side * 3 // 4), 8 if half else 20)
     full_side = max(raw.sizes.width, raw.sizes.height)
     with threadpool_limits(1, "openmp"):
         pixels = raw.postprocess(half_size=half, use_camera_wb=True, gamma=(2.4, 12.92))
     image = Image.fromarray(pixels.squeeze())
     metadata = replace(tags or Metadata(), orientation=1)  # LibRaw has turned it
-    return Stored(image, scaled(image.size, full_side / max(image.size)), "raw", metadata)
+    return StoredImage(image, scaled(image.size, full_side / max(image.size)), "raw", metadata)
 
 
 def _read_tags(file: BinaryIO) -> tuple[Metadata | None, int]:

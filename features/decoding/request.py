@@ -1,4 +1,4 @@
-"""What a format's reader is asked for, the limits it keeps to, and what it hands back."""
+"""The input and output of each format's reader, and the limits on pixels."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -36,8 +36,8 @@ class Request:
         left, top, right, bottom = self.box
         return min(1.0, self.longest / max(width * (right - left), height * (bottom - top)))
 
-    def admit(self, size: Size, bytes_per_pixel: int) -> None:
-        """Refuse a picture past the limit, or wait for the memory to decode it in full."""
+    def reserve_pixels(self, size: Size, bytes_per_pixel: int) -> None:
+        """Refuse a picture over the pixel limit, or wait for the memory to decode it in full."""
         check_size(size, MAX_PIXELS)
         self.reserve(size[0] * size[1] * bytes_per_pixel)
 
@@ -47,7 +47,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredImage:
     """Pixels as the file holds them: not yet turned or converted, but possibly reduced."""
 
     image: Image.Image

@@ -1,6 +1,7 @@
 """TIFF's first page, and telling it from the camera RAW formats that share its header."""
 
 import logging
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from PIL.TiffImagePlugin import TiffImageFile
 from .depth import eight_bit
 from .errors import Undecodable
 from .metadata import Metadata, read_metadata
-from .request import Request, Stored, turned
+from .request import Request, StoredImage, turned
 from .suffixes import RAW_SUFFIXES
 
 _WHITE_IS_ZERO, _RGB = 0, 2
@@ -27,7 +28,7 @@ class _Unturned(TiffImageFile):
         self._size = self.im.size
 
 
-def read_tiff(request: Request) -> Stored:
+def read_tiff(request: Request) -> StoredImage:
     tags = Image.Exif()
     if b"+" not in request.file.read(4):  # a BigTIFF is never RAW
         request.file.seek(0)
@@ -49,9 +50,9 @@ def read_tiff(request: Request) -> Stored:
     deep = max(image.tag_v2.get(Base.BitsPerSample, (1,))) > 8
     if deep and image.tag_v2.get(Base.PhotometricInterpretation, _RGB) <= _RGB:
         return _read_deep(request, metadata)
-    request.admit(turned(image.size, metadata.orientation), 10)
+    request.reserve_pixels(turned(image.size, metadata.orientation), 10)
     image.load()
-    return Stored(image, image.size, "tiff", metadata, image.info.get("icc_profile"))
+    return StoredImage(image, image.size, "tiff", metadata, image.info.get("icc_profile"))
 
 
 def _may_be_raw(tags: Image.Exif, request: Request) -> bool:
@@ -65,17 +66,18 @@ def _may_be_raw(tags: Image.Exif, request: Request) -> bool:
     return named_raw or (starts_small and Base.Make in tags and Base.SubIFDs in tags)
 
 
-def _read_deep(request: Request, metadata: Metadata) -> Stored:
+def _read_deep(request: Request, metadata: Metadata) -> StoredImage:
     """Grey or RGB of more than eight bits, many of whose layouts Pillow lacks or misreads."""
     import tifffile
 
+    import_module("imagecodecs")  # if this cannot load, tifffile would blame the file
     request.file.seek(0)
     with tifffile.TiffFile(request.file, name="photo") as tiff:
         page: Any = tiff.pages.first
         if page.photometric > _RGB:
             raise Undecodable("a TIFF file in a colour space that is not supported")
         size = page.imagewidth, page.imagelength
-        request.admit(size, 10 + 2 * page.nbytes // (size[0] * size[1]))
+        request.reserve_pixels(size, 10 + 2 * page.nbytes // (size[0] * size[1]))
         planes = page.asarray(squeeze=False, maxworkers=1)[:, 0]
         icc = page.tags.valueof(Base.InterColorProfile)
     samples = np.moveaxis(planes[..., 0], 0, -1) if len(planes) > 1 else planes[0]
@@ -87,4 +89,4 @@ def _read_deep(request: Request, metadata: Metadata) -> Stored:
     if page.extrasamples and page.extrasamples[0] in (_PREMULTIPLIED, _STRAIGHT_ALPHA):
         pixels = np.dstack([pixels, eight_bit(samples[..., colours], page.bitspersample)])
         mode += "a" if page.extrasamples[0] == _PREMULTIPLIED else "A"
-    return Stored(Image.frombytes(mode, size, pixels), size, "tiff", metadata, icc)
+    return StoredImage(Image.frombytes(mode, size, pixels), size, "tiff", metadata, icc)

@@ -53,12 +53,12 @@ def colour_groups(lab: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def correlogram(colours: np.ndarray) -> np.ndarray:
-    """For each reach and colour, the chance that a pixel so far from one of it has it too."""
+    """Colour autocorrelogram: the chance that two pixels a given distance apart share a colour."""
     count = len(BROAD_TONES) * len(BROAD_TINTS)
     chances = []
     for reach in PATCH_REACHES:
         pairs = co_occurrence(colours, count, 0, reach) + co_occurrence(colours, count, reach, 0)
-        # A few stray pixels are no patch.
+        # A few stray pixels should not count as a patch.
         chances.append(pairs.diagonal() / (pairs.sum(axis=1) + 0.01))
     return np.array(chances)
 

@@ -70,7 +70,7 @@ def soft_palette(
 
 @kernel
 def co_occurrence(levels: np.ndarray, count: int, down: int, across: int) -> np.ndarray:
-    """How often each pair of levels lies that far apart, either way round: (count, count)."""
+    """The symmetric grey-level co-occurrence matrix (count, count) for one offset."""
     pairs = np.zeros((count, count))
     for y in range(levels.shape[0] - down):
         for x in range(levels.shape[1] - across):

@@ -17,7 +17,7 @@ IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 
 
 def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
-    """Patches in; out come the final class token, then the patch tokens from halfway."""
+    """Maps patches to the last block's class token, then the middle block's patch tokens."""
 
     def layer(name: str) -> Affine:
         return Affine.named(weights, name)

@@ -11,27 +11,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from tqdm import tqdm
 
 from ..errors import ModelUnavailable
-from ..sets import Model, SourceFile, load_function
-from .models import is_ready, model_folder, model_of
+from ..sets import SETS, Model, SourceFile, load_function
+from .models import builds, is_built, model_folder, model_lock, model_of
 
 REPORT_SECONDS = 0.2
 
 
 @dataclass
-class Tally:
+class ByteCount:
     done: int = 0
 
 
-def source_files(model: Model, folder: Path | None, tally: Tally) -> dict[str, Path]:
+def source_files(model: Model, folder: Path | None, progress: ByteCount) -> dict[str, Path]:
     """The maker's files by name, each checked against its SHA-256."""
     paths = {}
     for file in model.files:
-        finished = tally.done + file.size
-        path = folder / file.name if folder else _download(model, file, tally)
+        finished = progress.done + file.size
+        path = folder / file.name if folder else _download(model, file, progress)
         if not path.is_file():
             raise ModelUnavailable(f"{folder} has no {file.name}; get it from {model.repo}.")
         with path.open("rb") as stream:
@@ -40,22 +39,22 @@ def source_files(model: Model, folder: Path | None, tally: Tally) -> dict[str, P
             if not folder:
                 path.resolve().unlink()  # so that the next try downloads it afresh
             raise ModelUnavailable(f"{path} is damaged, or is not the file from {model.repo}.")
-        paths[file.name], tally.done = path, finished
+        paths[file.name], progress.done = path, finished
     return paths
 
 
-def _download(model: Model, file: SourceFile, tally: Tally) -> Path:
+def _download(model: Model, file: SourceFile, progress: ByteCount) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download
 
     class Counter(tqdm):
         def __init__(self, *_: Any, **options: Any) -> None:
             super().__init__(disable=True)
-            self._before = tally.done
-            tally.done += options.get("initial", 0)
+            self._before = progress.done
+            progress.done += options.get("initial", 0)
 
         def update(self, n: float | None = 1) -> None:
-            tally.done = min(tally.done + int(n or 0), self._before + file.size)
+            progress.done = min(progress.done + int(n or 0), self._before + file.size)
 
     try:
         return Path(
@@ -68,14 +67,13 @@ def _download(model: Model, file: SourceFile, tally: Tally) -> Path:
         raise ModelUnavailable(f"{model.repo} could not be downloaded; {cause}.") from error
 
 
-def build(name: str, folder: Path | None, tally: Tally) -> None:
+def build(name: str, folder: Path | None, progress: ByteCount) -> None:
     target = model_folder(name)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_suffix(".lock")):
-        if is_ready(name):
+    with model_lock(name):
+        if is_built(name):
             return
         model = model_of(name)
-        files = source_files(model, folder, tally)
+        files = source_files(model, folder, progress)
         draft = target.with_suffix(".draft")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
@@ -84,6 +82,9 @@ def build(name: str, folder: Path | None, tally: Tally) -> None:
                 stream.write(content)
                 stream.flush()
                 os.fsync(stream.fileno())
+        for other in builds(name):  # a higher recipe's belongs to a newer Morelike, and stays
+            if other.stem in {f"{name}-{recipe}" for recipe in range(SETS[name].recipe)}:
+                shutil.rmtree(other, ignore_errors=True)
         draft.rename(target)
 
 
@@ -94,11 +95,11 @@ def _stop_with_parent() -> None:
 
 def main(name: str, folder: str | None = None) -> None:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
-    tally = Tally()
-    job = ThreadPoolExecutor(1).submit(build, name, Path(folder) if folder else None, tally)
+    progress = ByteCount()
+    job = ThreadPoolExecutor(1).submit(build, name, Path(folder) if folder else None, progress)
     while not job.done():
         wait([job], REPORT_SECONDS)
-        print(json.dumps({"done": tally.done}), flush=True)
+        print(json.dumps({"done": progress.done}), flush=True)
     if error := job.exception():
         print(json.dumps({"error": str(error)}), flush=True)
 

@@ -82,7 +82,7 @@ class Graph:
         return self.node("Add", self.node("MatMul", tokens, layer.weight.T), layer.bias)
 
     def fast_dense(self, tokens: str, layer: Affine, *, scale_tokens: bool = False) -> str:
-        """A dense layer in whole numbers, with a scale for each output.
+        """An int8 dense layer, with a scale for each output.
 
         `scale_tokens` gives each token its own scale too, so that one huge value does not
         flatten the other tokens.
@@ -129,8 +129,8 @@ class Graph:
         return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
 
     def _after_norm(self, tokens: str, norm: Affine, *layers: Affine) -> list[str]:
-        """Dense layers on normed tokens. Sharing each input's size out evenly between the norm's
-        gain and the weights changes no result, and both then lose less by rounding."""
+        """A layer norm, then dense layers. Each input's scale is split evenly between the norm's
+        gain and the weights, which gives the same result with less quantisation error."""
         reach = np.sqrt(np.mean(np.concatenate([layer.weight for layer in layers]) ** 2, axis=0))
         moved = np.sqrt((np.abs(norm.weight) + 1e-3) / reach)
         normed = self.norm(tokens, Affine(norm.weight / moved, np.zeros_like(norm.bias)))

@@ -5,7 +5,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..cache import cache_folder
@@ -24,8 +25,39 @@ def model_folder(name: str) -> Path:
     return cache_folder() / "models" / f"{name}-{SETS[name].recipe}"
 
 
-def is_ready(name: str) -> bool:
+def is_built(name: str) -> bool:
     return SETS[name].model is None or model_folder(name).is_dir()
+
+
+def builds(name: str) -> list[Path]:
+    """The folders of this set's model, in any recipe, finished or not."""
+    return [path for path in model_folder(name).parent.glob(f"{name}-[0-9]*") if path.is_dir()]
+
+
+def has_weights(name: str) -> bool:
+    """Whether the maker's files are in the hub's cache, so that building needs no network."""
+    from huggingface_hub import try_to_load_from_cache
+
+    model = model_of(name)
+    return all(
+        isinstance(try_to_load_from_cache(model.repo, file.name, revision=model.revision), str)
+        for file in model.files
+    )
+
+
+def is_ready(name: str) -> bool:
+    """Whether the set needs no download: its model is built, or only has to be built again."""
+    return is_built(name) or (bool(builds(name)) and has_weights(name))
+
+
+@contextmanager
+def model_lock(name: str) -> Iterator[None]:
+    """Held while the model's folder is made or deleted."""
+    from filelock import FileLock
+
+    model_folder(name).parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(model_folder(name).with_suffix(".lock")):
+        yield
 
 
 def prepare(
@@ -38,7 +70,7 @@ def prepare(
 
     `progress` gets bytes done and in all. Returns False if cancelled.
     """
-    if is_ready(name):
+    if is_built(name):
         return True
     # A download cannot be interrupted, but a process can.
     command = [sys.executable, "-P", "-m", f"{__package__}.build", name]
@@ -61,6 +93,6 @@ def prepare(
                     progress(news["done"], model_of(name).download_bytes)
         finally:
             builder.kill()
-    if not is_ready(name):
+    if not is_built(name):
         raise ModelUnavailable(f"The model for '{name}' is not available: {reason}")
     return True

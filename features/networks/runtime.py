@@ -1,7 +1,9 @@
-"""Running a built graph, and storing what comes out."""
+"""Loads a built model, building it again if it is damaged, and encodes its input and output."""
 
+import hashlib
 import os
 import shutil
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from ..errors import ModelUnavailable
-from .models import is_ready, model_folder
+from .models import has_weights, is_built, model_folder, model_lock, model_of, prepare
 
 ZERO_CODE = 128
 
@@ -26,7 +28,8 @@ def open_session(graph: Path | bytes) -> Any:
 
 
 def built_file(name: str, file: str) -> Path:
-    if not is_ready(name):
+    """A file of a set's model, which is built first if its weights are on this computer."""
+    if not is_built(name) and not (has_weights(name) and prepare(name)):
         raise ModelUnavailable(
             f"The model for '{name}' is not on this computer; indexing that set downloads it."
         )
@@ -34,18 +37,47 @@ def built_file(name: str, file: str) -> Path:
 
 
 def session(name: str, file: str) -> Any:
-    return _session(built_file(name, file))
+    return _session(name, built_file(name, file))
 
 
 @cache
-def _session(path: Path) -> Any:
+def _session(name: str, path: Path) -> Any:
     try:
         return open_session(path)
-    except Exception as error:  # ONNX Runtime's errors share no base class
-        if type(error).__name__ not in {"InvalidProtobuf", "NoSuchFile", "InvalidGraph"}:
-            raise
-        shutil.rmtree(path.parent, ignore_errors=True)
-        raise ModelUnavailable(f"{path} was damaged; the next update builds it again.") from error
+    except Exception:  # ONNX Runtime's errors share no base class, and do not prove damage
+        _delete_if_damaged(name, path, _is_whole_graph)
+    return open_session(built_file(name, path.name))
+
+
+def copied_file(name: str, file: str) -> bytes:
+    """The bytes of one of the maker's files that the build copied unchanged."""
+    (source,) = (each for each in model_of(name).files if each.name == file)
+
+    def is_whole(path: Path) -> bool:
+        return hashlib.sha256(path.read_bytes()).hexdigest() == source.sha256
+
+    if not ((path := built_file(name, file)).is_file() and is_whole(path)):
+        _delete_if_damaged(name, path, is_whole)
+    return built_file(name, file).read_bytes()
+
+
+def _delete_if_damaged(name: str, path: Path, is_whole: Callable[[Path], bool]) -> None:
+    with model_lock(name):  # another process may have built it again meanwhile
+        if not (path.is_file() and is_whole(path)):
+            shutil.rmtree(path.parent, ignore_errors=True)
+
+
+def _is_whole_graph(path: Path) -> bool:
+    import onnx
+    from google.protobuf.message import DecodeError
+
+    from .graph import RUNTIME_DOMAIN
+
+    try:
+        model = onnx.load_from_string(path.read_bytes())
+    except DecodeError:
+        return False
+    return any(each.domain == RUNTIME_DOMAIN for each in model.opset_import)  # stored last
 
 
 def patches(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from .runtime import built_file, direction_codes, patches, session
+from .runtime import copied_file, direction_codes, patches, session
 
 IMAGE_GRAPH = "image.onnx"
 TEXT_GRAPH = "text.onnx"
@@ -45,4 +45,4 @@ def phrase_vector(phrase: str) -> np.ndarray:
 def _vocabulary() -> Any:
     from sentencepiece import SentencePieceProcessor
 
-    return SentencePieceProcessor(model_proto=built_file("words", VOCABULARY).read_bytes())
+    return SentencePieceProcessor(model_proto=copied_file("words", VOCABULARY))

@@ -11,7 +11,7 @@ from ..store.records import FileState
 
 _CHUNK = 1 << 18
 _READ_WHOLE_UP_TO = 2 << 30
-# A RAW is never edited but for its metadata, near an end, and sensor noise sets any two apart.
+# Sampling a RAW is enough: only its metadata, near an end, is edited, and sensor noise differs.
 _SAMPLED_HEAD, _SAMPLED_TAIL, _SAMPLE, _SAMPLES = 128 << 10, 32 << 10, 4 << 10, 8
 
 

@@ -35,29 +35,30 @@ _KEEP_BUFFERS = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_
 class Job:
     request: tuple[Any, ...]
     done: Callable[[Any], None]
-    failed: Callable[[str, str], None]  # at fault (reading, content, loading or worker), and why
+    failed: Callable[[str, str], None]  # the fault (reading, content, loading or worker), and why
 
 
 class _Worker:
-    def __init__(self, hear: Callable[["_Worker", str, Any], None]) -> None:
+    def __init__(self, on_message: Callable[["_Worker", str, Any], None]) -> None:
         self.jobs: deque[Job] = deque()
         self.deadline = time.monotonic() + _LOADING_SECONDS
+        self.started = False  # whether it has said anything
         self.loading = True
         self.hung = False
         self.reserved = 0
         # A group of its own keeps Ctrl-C for the parent, which then ends the workers.
-        apart: dict[str, Any] = {"process_group": 0}
+        isolation: dict[str, Any] = {"process_group": 0}
         if sys.platform == "win32":
-            apart = {"creationflags": subprocess.CREATE_NO_WINDOW}
+            isolation = {"creationflags": subprocess.CREATE_NO_WINDOW}
         self.process = subprocess.Popen(
             COMMAND,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | _ONE_THREAD | _KEEP_BUFFERS,
-            **apart,
+            **isolation,
         )
-        self._listener = threading.Thread(target=self._listen, args=(hear,), daemon=True)
+        self._listener = threading.Thread(target=self._listen, args=(on_message,), daemon=True)
         self._listener.start()
 
     def send(self, message: tuple[Any, ...]) -> None:
@@ -71,12 +72,12 @@ class _Worker:
         with suppress(OSError), self.process:  # closes the pipes, and waits
             self._listener.join()
 
-    def _listen(self, hear: Callable[["_Worker", str, Any], None]) -> None:
+    def _listen(self, on_message: Callable[["_Worker", str, Any], None]) -> None:
         assert self.process.stdout
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
-                hear(self, *pickle.load(self.process.stdout))
-        hear(self, "died", None)
+                on_message(self, *pickle.load(self.process.stdout))
+        on_message(self, "died", None)
 
 
 class Pool:
@@ -86,7 +87,7 @@ class Pool:
         self.size = worker_count()
         self._workers: list[_Worker] = []
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._asking: deque[tuple[_Worker, int]] = deque()
+        self._awaiting_memory: deque[tuple[_Worker, int]] = deque()
         self._failed_starts = 0
 
     @property
@@ -100,12 +101,12 @@ class Pool:
     def fill(
         self, take: Callable[[], Job | None], queued: int = _QUEUED, workers: int | None = None
     ) -> None:
-        """Hand out jobs, while they last, until the first `workers` (or all) have `queued` each."""
+        """Hand out jobs until there are no more, or `workers` workers have `queued` each."""
         size = min(workers or self.size, self.size)
         while True:
             worker = min(self._workers[:size], key=lambda each: len(each.jobs), default=None)
             if worker and len(worker.jobs) >= queued:
-                worker = None  # only now is another worth its start-up
+                worker = None  # all are full, so another is worth starting
             if (worker is None and len(self._workers) >= size) or not (job := take()):
                 return
             self._give(worker or self._start(), job)
@@ -126,11 +127,11 @@ class Pool:
             worker.process.kill()
         while self._workers:
             self._workers.pop().end()
-        self._asking.clear()
+        self._awaiting_memory.clear()
 
     def _start(self) -> _Worker:
         try:
-            worker = _Worker(lambda *message: self.post(partial(self._hear, *message)))
+            worker = _Worker(lambda *message: self.post(partial(self._on_message, *message)))
         except OSError as error:
             raise MorelikeError(f"Cannot start an indexing process: {error}") from error
         self._workers.append(worker)
@@ -142,16 +143,16 @@ class Pool:
         worker.jobs.append(job)
         worker.send(job.request)
 
-    def _hear(self, worker: _Worker, kind: str, value: Any) -> None:
+    def _on_message(self, worker: _Worker, kind: str, value: Any) -> None:
         if worker not in self._workers:
             return
         if kind == "died":
             self._replace(worker)
         elif kind == "reserve":
             worker.deadline, worker.reserved = float("inf"), 0
-            self._asking.append((worker, value))
+            self._awaiting_memory.append((worker, value))
         else:
-            worker.loading = kind == "loading"
+            worker.started, worker.loading = True, kind == "loading"
             worker.deadline = time.monotonic() + (
                 _LOADING_SECONDS if worker.loading else HANG_SECONDS
             )
@@ -161,28 +162,33 @@ class Pool:
                 worker.jobs.popleft().done(value)
             elif kind == "failed":
                 worker.jobs.popleft().failed(*value)
-        self._grant()
+        self._grant_memory()
 
-    def _grant(self) -> None:
-        while self._asking:
-            worker, needed = self._asking[0]
+    def _grant_memory(self) -> None:
+        while self._awaiting_memory:
+            worker, needed = self._awaiting_memory[0]
             in_use = sum(each.reserved for each in self._workers)
             if in_use and in_use + needed > MEMORY - self.size * _WORKER_MEMORY:
                 return
-            self._asking.popleft()
+            self._awaiting_memory.popleft()
             worker.reserved = needed
             worker.deadline = time.monotonic() + HANG_SECONDS + needed / 5e6
             worker.send(("granted",))
 
     def _replace(self, worker: _Worker) -> None:
         self._workers.remove(worker)
-        self._asking = deque(each for each in self._asking if each[0] is not worker)
+        self._awaiting_memory = deque(
+            each for each in self._awaiting_memory if each[0] is not worker
+        )
         worker.end()
         if worker.loading:
             self._failed_starts += 1
             if self._failed_starts >= _START_ATTEMPTS * self.size:
                 command, code = " ".join(COMMAND), worker.process.returncode
-                raise MorelikeError(f"The indexing process `{command}` keeps ending with {code}")
+                reason = f"indexing process `{command}` keeps ending with {code}"
+                if not worker.started:
+                    raise MorelikeError(f"The {reason}")
+                worker.jobs.popleft().failed("loading", f"the {reason}")
         elif worker.jobs:
             reason = "the decoder hung on it" if worker.hung else "the decoder crashed on it"
             worker.jobs.popleft().failed("worker", reason)

@@ -1,6 +1,6 @@
 """Reading the files that a scan listed: fingerprint each, and decode those with a new content.
 
-Threads do the fingerprints, ahead of the workers, so they are what waits for a slow disk.
+Threads compute the fingerprints ahead of the workers, so that no worker waits for a slow disk.
 """
 
 import os
@@ -13,6 +13,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from ....features.decoding import Undecodable
+from ....features.decoding.installation import decoders_id
 from ....features.errors import MorelikeError
 from ..reports import Meter, Report
 from ..store.records import DecodedPhoto, FileState
@@ -30,27 +31,39 @@ class _File:
     path: str
     fingerprint: bytes = b""
     state: FileState = FileState(0, 0, 0)  # noqa: RUF009 (a tuple)
-    cost_a_worker: bool = False
+    crashed_once: bool = False
 
 
 class FileReader:
-    """It makes two passes. A file that replaces another waits for the second, because the old
-    content may turn up under a new name, and then it is that file that keeps the marks."""
+    """Reads in two passes. A file that replaces another waits for the second, because the old
+    content may turn up under a new name, and the marks must then follow it there."""
 
     def __init__(
-        self, writer: Writer, pool: Pool, roots: dict[int, Path], report: Report, meter: Meter
+        self,
+        writer: Writer,
+        pool: Pool,
+        roots: dict[int, Path],
+        report: Report,
+        meter: Meter,
+        retry_skipped: bool,
     ) -> None:
         self._writer, self._db, self._pool = writer, writer.db, pool
         self._roots, self._report, self._meter = roots, report, meter
+        self._decoders = decoders_id()
+        self._db.execute(
+            "UPDATE unread SET due = 1 "
+            "WHERE reason IS NOT NULL AND due = 0 AND (? OR decoders IS NOT ?)",
+            (retry_skipped, self._decoders),
+        )
         self._total = self._db.execute(f"SELECT count(*) {_DUE}").fetchone()[0]
         self._done = 0
         self._after: tuple[int, bytes] | None = (0, b"")  # None once the first pass is handed out
         self._waiting: deque[_File] = deque()
         self._replacing: list[_File] | None = []  # None in the second pass
-        self._in_hand = 0
+        self._in_progress = 0
         self._to_read: SimpleQueue[_File | None] = SimpleQueue()
         self._to_decode: deque[Job] = deque()
-        self._copies: dict[bytes, list[_File]] = {}  # by the content being decoded, first its file
+        self._copies: dict[bytes, list[_File]] = {}  # the files of each content being decoded
         self._readers = max(2, pool.size // 2) if self._total else 0
         for _ in range(self._readers):
             # A daemon, because nothing can interrupt a read from a dead network drive.
@@ -66,8 +79,8 @@ class FileReader:
         return self._to_decode.popleft() if self._to_decode else None
 
     def read_ahead(self) -> None:
-        while self._in_hand < 12 * self._pool.size + 8 and (file := self._next_file()):
-            self._in_hand += 1
+        while self._in_progress < 12 * self._pool.size + 8 and (file := self._next_file()):
+            self._in_progress += 1
             self._to_read.put(file)
 
     def close(self) -> None:
@@ -86,7 +99,7 @@ class FileReader:
             for folder, name, root, path in batch:
                 absolute = os.path.join(self._roots[root], os.fsdecode(path), os.fsdecode(name))
                 self._waiting.append(_File(folder, name, absolute))
-        if not self._waiting and not self._in_hand and self._replacing:
+        if not self._waiting and not self._in_progress and self._replacing:
             self._waiting.extend(self._replacing)
             self._replacing = None
         return self._waiting.popleft() if self._waiting else None
@@ -105,9 +118,9 @@ class FileReader:
         row = self._writer.row_of(file.fingerprint)
         if self._replacing is not None and self._replaces_another(file, row):
             self._replacing.append(file)
-            self._in_hand -= 1
+            self._in_progress -= 1
         elif row is not None:
-            self._place(file, row)
+            self._record(file, row)
         elif file.fingerprint in self._copies:
             self._copies[file.fingerprint].append(file)
         else:
@@ -121,27 +134,27 @@ class FileReader:
         row = self._writer.add_content(file.fingerprint, content)
         self._report.decoded += 1
         for copy in self._copies.pop(file.fingerprint):
-            self._place(copy, row)
+            self._record(copy, row)
 
     def _fail(self, file: _File, fault: str, reason: str) -> None:
         if fault == "loading":
             raise MorelikeError(f"Cannot compute the 'look' features: {reason}")
         _, *copies = self._copies.pop(file.fingerprint)
-        if fault == "worker" and not file.cost_a_worker:
-            # Once may be the drive, or the system short of memory. Twice is the file.
-            file.cost_a_worker = True
+        if fault == "worker" and not file.crashed_once:
+            # One crash may be the drive's fault or a lack of memory, so blame the file after two.
+            file.crashed_once = True
             self._to_read.put(file)
         else:
             self._skip(file, fault, reason)
         for copy in copies:
             self._identify(copy)
 
-    def _occupant(self, file: _File) -> tuple[int, int | None] | None:
+    def _indexed_at(self, file: _File) -> tuple[int, int | None] | None:
         query = "SELECT id, row FROM files WHERE (folder, name) = (?, ?) AND gone IS NULL"
         return self._db.execute(query, (file.folder, file.name)).fetchone()
 
-    def _former_self(self, file: _File, row: int) -> tuple[int, bool] | None:
-        """A file that had this content and has left its place; and whether that was elsewhere."""
+    def _earlier_file(self, file: _File, row: int) -> tuple[int, bool] | None:
+        """The id of a gone or changed file that had this content, and whether its path differs."""
         for same_name in ("AND name = :name", ""):
             query = f"""
                 SELECT id, (folder, name) != (:folder, :name) FROM (
@@ -155,22 +168,22 @@ class FileReader:
         return None
 
     def _replaces_another(self, file: _File, row: int | None) -> bool:
-        occupant = self._occupant(file)
-        if not occupant or occupant[1] in (row, None):
+        indexed = self._indexed_at(file)
+        if not indexed or indexed[1] in (row, None):
             return False
-        return row is None or not self._former_self(file, row)
+        return row is None or not self._earlier_file(file, row)
 
-    def _place(self, file: _File, row: int) -> None:
-        occupant = self._occupant(file)
-        replacement = occupant and occupant[0]
-        if not (occupant and occupant[1] in (row, None)) and (
-            former := self._former_self(file, row)
+    def _record(self, file: _File, row: int) -> None:
+        indexed = self._indexed_at(file)
+        replacement = indexed and indexed[0]
+        if not (indexed and indexed[1] in (row, None)) and (
+            earlier := self._earlier_file(file, row)
         ):
-            if occupant:
+            if indexed:
                 self._db.execute(
                     "UPDATE files SET gone = ? WHERE id = ?", (time.time(), replacement)
                 )
-            replacement, moved = former
+            replacement, moved = earlier
             self._report.moved += moved
         if replacement is None:
             self._writer.add_file(file.folder, file.name, file.state, row)
@@ -190,15 +203,15 @@ class FileReader:
         retry = fault == "reading"
         reason = reason.encode(errors="replace").decode()  # it may quote a name that is not UTF-8
         self._db.execute(
-            "UPDATE unread SET due = ?1, reason = ?2 "
-            "WHERE (folder, name) = (?3, ?4) AND (due != ?1 OR reason IS NOT ?2)",
-            (retry, reason, file.folder, file.name),
+            "UPDATE unread SET (due, reason, decoders) = (?1, ?2, ?3) "
+            "WHERE (folder, name) = (?4, ?5) AND (due, reason, decoders) IS NOT (?1, ?2, ?3)",
+            (retry, reason, self._decoders, file.folder, file.name),
         )
-        if not retry and (occupant := self._occupant(file)):
-            self._db.execute("UPDATE files SET row = NULL WHERE id = ?", (occupant[0],))
+        if not retry and (indexed := self._indexed_at(file)):
+            self._db.execute("UPDATE files SET row = NULL WHERE id = ?", (indexed[0],))
         self._count()
 
     def _count(self) -> None:
-        self._in_hand -= 1
+        self._in_progress -= 1
         self._done += 1
         self._meter(self._done, self._total)

@@ -19,11 +19,11 @@ from ..store.writer import Writer
 from .fingerprint import fingerprint
 from .walk import BROKEN_LINK, Entry, Folder, Walk
 
-Key = tuple[int, str]  # a root's number, and a path within it
+FolderKey = tuple[int, str]  # a root's number, and a path within it
 _PROBES = 50  # files read, at most, to tell whether a volume is the one we know
 
 
-class Known(NamedTuple):
+class KnownFolder(NamedTuple):
     id: int
     digest: bytes | None
     volume: str | None
@@ -35,7 +35,7 @@ def _digest(entries: list[Entry]) -> bytes | None:
     return xxh3_128_digest(marshal.dumps(entries, 2)) if entries else None
 
 
-def _lineage(key: Key) -> list[Key]:
+def _with_ancestors(key: FolderKey) -> list[FolderKey]:
     """A folder's ancestors and the folder itself, from the root down."""
     root, path = key
     parts = path.split("/") if path else []
@@ -50,26 +50,29 @@ class Scan:
         self._writer, self._db = writer, writer.db
         self._roots, self._excluded = roots, excluded
         self._own_device = writer.folder.stat().st_dev
-        folders = self._db.execute(f"SELECT root, path, {', '.join(Known._fields)} FROM folders")
-        self._known = {(row[0], os.fsdecode(row[1])): Known._make(row[2:]) for row in folders}
+        folders = self._db.execute(
+            f"SELECT root, path, {', '.join(KnownFolder._fields)} FROM folders"
+        )
+        self._known = {(row[0], os.fsdecode(row[1])): KnownFolder._make(row[2:]) for row in folders}
 
     def run(self, meter: Meter, cancel: threading.Event) -> None:
-        with_photos: set[Key] = set()
-        empty: dict[Key, Folder] = {}  # judged last: the drive under one may turn out to be absent
-        absent: dict[Key, str] = {}
+        with_photos: set[FolderKey] = set()
+        # Judged last, because the drive under one may turn out to be absent.
+        empty: dict[FolderKey, Folder] = {}
+        absent: dict[FolderKey, str] = {}
         count = 0
         for folder in Walk(self._roots, self._excluded):
             if cancel.is_set():
                 return
             key = (folder.root, folder.path)
             known = self._known.get(key)
-            was = known.volume if known else None
+            known_volume = known.volume if known else None
             if folder.error:
                 vanished = isinstance(folder.error, FileNotFoundError | NotADirectoryError)
                 absent[key] = (
                     "" if vanished else f"a folder that cannot be listed ({folder.error.strerror})"
                 )
-            elif (folder.volume or was) and not self._is_familiar(folder, was):
+            elif (folder.volume or known_volume) and not self._is_same_volume(folder, known_volume):
                 absent[key], folder.descend = "", False
             elif any(entry[1] != BROKEN_LINK for entry in folder.entries):
                 with_photos.add(key)
@@ -79,45 +82,48 @@ class Scan:
             elif known or folder.volume or folder.entries:
                 empty[key] = folder
         absent = self._empty_drives(with_photos) | absent
-        self._settle(with_photos, empty, absent)
+        self._reconcile_photoless(with_photos, empty, absent)
         meter(count, count)
 
-    def _empty_drives(self, with_photos: set[Key]) -> dict[Key, str]:
+    def _empty_drives(self, with_photos: set[FolderKey]) -> dict[FolderKey, str]:
         """Roots, mount points and links that had photos, and now show none at all."""
         drives = {key for key, known in self._known.items() if known.volume} - with_photos
         for key in with_photos:
             if not drives:
                 break
-            drives.difference_update(_lineage(key))
+            drives.difference_update(_with_ancestors(key))
         return {key: "" for key in drives if not self._is_removed_link(key)}
 
-    def _is_removed_link(self, key: Key) -> bool:
+    def _is_removed_link(self, key: FolderKey) -> bool:
         was_link = (self._known[key].volume or "").startswith("link")
         return was_link and not os.path.islink(self._roots[key[0]] / key[1])
 
-    def _settle(
-        self, with_photos: set[Key], empty: dict[Key, Folder], absent: dict[Key, str]
+    def _reconcile_photoless(
+        self,
+        with_photos: set[FolderKey],
+        empty: dict[FolderKey, Folder],
+        absent: dict[FolderKey, str],
     ) -> None:
-        """Deal with each folder in which the walk found no photo."""
+        """Mark each folder where the walk found no photo as offline, unreadable or emptied."""
         offline = {key for key in absent if self._holds_photos(key)}
         for key in (self._known.keys() | empty.keys() | absent.keys()) - with_photos:
-            top = next((above for above in _lineage(key) if above in offline), None)
+            top = next((above for above in _with_ancestors(key) if above in offline), None)
             if top:
-                self._flag(key, True, absent[key] if key == top else None)
+                self._set_offline(key, True, absent[key] if key == top else None)
             elif absent.get(key):
-                self._flag(key, False, absent[key])
+                self._set_offline(key, False, absent[key])
             elif folder := empty.get(key):
                 self._reconcile(key, folder.entries, folder.volume)
             elif key in self._known:
                 self._reconcile(key, [], None)
 
-    def _flag(self, key: Key, offline: bool, problem: str | None) -> None:
+    def _set_offline(self, key: FolderKey, offline: bool, problem: str | None) -> None:
         known = self._known.get(key)
         if not known or (known.offline, known.problem) != (offline, problem):
             update = "UPDATE folders SET offline = ?, problem = ? WHERE id = ?"
             self._db.execute(update, (offline, problem, self._writer.folder_id(*key)))
 
-    def _searchable(self, key: Key, column: str) -> tuple[str, tuple[int | bytes, ...]]:
+    def _searchable_query(self, key: FolderKey, column: str) -> tuple[str, tuple[int | bytes, ...]]:
         """A query for the searchable files in a folder and below it."""
         path = os.fsencode(key[1])
         below = (path + b"/", path + b"0") if path else (b"", b"\xff" * 300)
@@ -128,17 +134,17 @@ class Scan:
         )
         return query, (key[0], path, *below)
 
-    def _holds_photos(self, key: Key) -> bool:
-        return self._db.execute(*self._searchable(key, "1")).fetchone() is not None
+    def _holds_photos(self, key: FolderKey) -> bool:
+        return self._db.execute(*self._searchable_query(key, "1")).fetchone() is not None
 
-    def _is_familiar(self, folder: Folder, was: str | None) -> bool:
+    def _is_same_volume(self, folder: Folder, known_volume: str | None) -> bool:
         """Whether what is at a root, mount point or link is the volume that was indexed there.
 
         Device numbers are reused between drives and change on replugging, so except on the
         index's own disk only the photos can tell.
         """
         key = (folder.root, folder.path)
-        if folder.volume == was and folder.device == self._own_device:
+        if folder.volume == known_volume and folder.device == self._own_device:
             return True
         if not self._holds_photos(key):
             return True
@@ -150,7 +156,7 @@ class Scan:
             if same and same.digest == _digest(inner.entries):
                 return True
             if sizes is None:
-                found = self._db.execute(*self._searchable(key, "size"))
+                found = self._db.execute(*self._searchable_query(key, "size"))
                 sizes = np.sort(np.fromiter((size for (size,) in found), np.int64))
             wanted = np.array([entry[1] for entry in inner.entries])
             matches = sizes[np.searchsorted(sizes, wanted) % len(sizes)] == wanted
@@ -162,12 +168,12 @@ class Scan:
                         return True
         return False
 
-    def _reconcile(self, key: Key, entries: list[Entry], volume: str | None) -> None:
+    def _reconcile(self, key: FolderKey, entries: list[Entry], volume: str | None) -> None:
         known, digest = self._known.get(key), _digest(entries)
         if (
             known
             and known[1:] == (digest, volume, False, None)
-            and (entries or not self._has(known))
+            and (entries or not self._has_files(known))
         ):
             return
         folder = known.id if known else self._writer.folder_id(*key)
@@ -179,7 +185,7 @@ class Scan:
         )
         self._writer.commit_if_due()
 
-    def _has(self, known: Known) -> bool:
+    def _has_files(self, known: KnownFolder) -> bool:
         query = "SELECT 1 FROM files WHERE folder = ? AND gone IS NULL"
         return self._db.execute(query, (known.id,)).fetchone() is not None
 

@@ -25,14 +25,14 @@ from .pool import Pool
 from .read_files import FileReader
 from .reconcile import Scan
 
-IDLE_BEFORE_NETWORKS = 1.0  # seconds lost waiting for originals that make a network worth loading
+IDLE_BEFORE_NETWORKS = 1.0  # seconds of waiting for a slow disk, after which networks start
 _TICK = 0.05
 
 log = logging.getLogger(__name__)
 
 
 class Cancel(threading.Event):
-    """Set by the collection, or through the caller's own event, which it leaves alone."""
+    """An event that also counts as set when the caller's is. It never sets the caller's."""
 
     def __init__(self, callers: threading.Event | None) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class Cancel(threading.Event):
 
 @contextmanager
 def _finishing_on_ctrl_c(cancel: threading.Event) -> Iterator[None]:
-    """Hold a first Ctrl-C back until the batch in hand is committed. A second acts at once."""
+    """Hold a first Ctrl-C back until the current batch is committed. A second acts at once."""
     ours = threading.current_thread() is threading.main_thread()
     if not ours or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
@@ -79,11 +79,11 @@ class Update:
             if name not in SETS:
                 raise MorelikeError(f"Unknown feature set {name!r}: choose from {', '.join(SETS)}")
         for name in filter(models.is_ready, self.features or ()):
-            self._adopt(name)
+            self._add_to_manifest(name)
         with _finishing_on_ctrl_c(self.cancel):
             try:
                 self._attempt()
-            except Damaged:  # damage that left the stamps alone
+            except Damaged:  # damage that did not change any file's size or times
                 self.verify = True
                 self._attempt()
         self.report.cancelled = self.cancel.is_set()
@@ -99,13 +99,12 @@ class Update:
             scan = Scan(writer, known.roots, own_data)
             scan.run(Meter("scan", self.progress), self.cancel)
             writer.commit()
-            self._catch_up(writer, pool, "look", Backfill(writer, "look"))
-            ready = {name: Backfill(writer, name) for name in networks if models.is_ready(name)}
-            self._read_files(writer, pool, known.roots, ready)
+            self._catch_up(writer, pool, "look", Backfill(writer, "look", self.verify))
+            built = filter(models.is_built, networks)
+            backfills = {name: Backfill(writer, name, self.verify) for name in built}
+            self._read_files(writer, pool, known.roots, backfills)
             for name in networks:
-                if not self.cancel.is_set() and (name in ready or self._prepare(writer, name)):
-                    self._adopt(name)
-                    self._catch_up(writer, pool, name, ready.get(name) or Backfill(writer, name))
+                self._run_network(writer, pool, name, backfills.get(name))
             pool.close()
             if not self.cancel.is_set():
                 erase.erase_unused(writer)
@@ -120,7 +119,8 @@ class Update:
         if self.cancel.is_set():
             return
         meter = Meter("look", self.progress)
-        with closing(FileReader(writer, pool, roots, self.report, meter)) as reader:
+        reader = FileReader(writer, pool, roots, self.report, meter, self.verify)
+        with closing(reader):
             idle = 0.0
             while not reader.finished and not self.cancel.is_set():
                 reader.read_ahead()
@@ -134,7 +134,25 @@ class Update:
                 writer.commit_if_due()
         writer.commit()
 
+    def _run_network(
+        self, writer: Writer, pool: Pool, name: str, backfill: Backfill | None
+    ) -> None:
+        if backfill and not self.cancel.is_set():
+            self._add_to_manifest(name)
+            self._compute(writer, pool, name, backfill)
+            if backfill.failure and models.is_built(name):
+                self._report_missing(name, backfill.failure)
+        # The model was never built, or a worker has just found it damaged and deleted it.
+        if (not backfill or not models.is_built(name)) and self._prepare(writer, name):
+            self._add_to_manifest(name)
+            self._catch_up(writer, pool, name, Backfill(writer, name, self.verify))
+
     def _catch_up(self, writer: Writer, pool: Pool, name: str, backfill: Backfill) -> None:
+        self._compute(writer, pool, name, backfill)
+        if backfill.failure:
+            self._report_missing(name, backfill.failure)
+
+    def _compute(self, writer: Writer, pool: Pool, name: str, backfill: Backfill) -> None:
         if not backfill.finished and not self.cancel.is_set():
             backfill.meter = Meter(name, self.progress)
             backfill.report()
@@ -144,31 +162,36 @@ class Update:
             writer.commit_if_due()
         writer.commit()
         writer.drop_replaced_matrices()
-        if backfill.failure:
-            self._do_without(name, backfill.failure)
 
-    def _do_without(self, name: str, reason: str) -> None:
+    def _report_missing(self, name: str, reason: str) -> None:
         """Report a set that cannot be had, or raise if it is `look` or was asked for by name."""
         if name == "look" or (self.features is not None and self.download):
             raise ModelUnavailable(reason)
         self.report.missing[name] = reason
 
     def _prepare(self, writer: Writer, name: str) -> bool:
+        """Build a set's model, downloading its weights if need be. Return whether it is there."""
+        if self.cancel.is_set():
+            return False
         if writer.matrix(name).covered == writer.rows and self.features is None:
             return False  # nothing to compute, so no reason to download
-        model = models.model_of(name)
-        size = f"{model.download_bytes / 1e6:.0f} MB"
-        if not self.download:
-            self._do_without(name, f"The '{name}' features need a download of {size}")
-            return False
-        log.warning("Downloading %s (%s, once) for the '%s' features.", model.repo, size, name)
+        indexed = any(each.name == name and each.count for each in writer.matrices.values())
+        is_local = models.is_ready(name) or (indexed and models.has_weights(name))
+        if not is_local:
+            model = models.model_of(name)
+            size = f"{model.download_bytes / 1e6:.0f} MB"
+            if not self.download:
+                self._report_missing(name, f"The '{name}' features need a download of {size}")
+                return False
+            log.warning("Downloading %s (%s, once) for the '%s' features.", model.repo, size, name)
         try:
-            return models.prepare(name, Meter("download", self.progress), self.cancel)
+            meter = None if is_local else Meter("download", self.progress)
+            return models.prepare(name, meter, self.cancel)
         except ModelUnavailable as error:
-            self._do_without(name, str(error))
+            self._report_missing(name, str(error))
             return False
 
-    def _adopt(self, name: str) -> None:
+    def _add_to_manifest(self, name: str) -> None:
         """Make a set one of the collection's own, which later updates keep up."""
         if name not in manifest.load(self.folder).features:
             home.edit_manifest(

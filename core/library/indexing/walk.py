@@ -137,7 +137,7 @@ class Walk:
     def _is_first_name(self, linked: bool, path: str, status: os.stat_result) -> bool:
         if linked:
             parent, name = os.path.split(os.path.realpath(path))
-            if looks_like_photo(name) and name[0] != "." and self._is_covered(parent):
+            if looks_like_photo(name) and name[0] != "." and self._is_reached(parent):
                 return False
             taken = self._link_targets.setdefault(parent, set())
             if name in taken:
@@ -149,7 +149,7 @@ class Walk:
             self._hard_links.add((status.st_dev, status.st_ino))
         return True
 
-    def _is_covered(self, real: str) -> bool:
+    def _is_reached(self, real: str) -> bool:
         """Whether this walk has listed that folder, or will get there without following a link."""
         while real not in self._listed and real not in self._roots.values():
             parent, name = os.path.split(real)

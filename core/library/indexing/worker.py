@@ -15,13 +15,15 @@ from typing import Any
 from PIL import Image
 
 from ....features import decoding
+from ....features.decoding.installation import is_import_failure
+from ....features.errors import MorelikeError
 from ....features.sets import load_extractor
 from ....features.thumbnail import encode_thumbnail, open_thumbnail
 from ..store.records import DecodedPhoto, FileState
-from ..store.thumbnail_packs import Place, read_thumbnail
+from ..store.thumbnail_packs import PackLocation, read_thumbnail
 from .fingerprint import file_state
 
-FREE_BYTES = 24 << 20  # a decoding that needs no more than this need not ask
+UNRESERVED_BYTES = 24 << 20  # a decoding may take this much memory without asking the parent
 # For when a decoder hangs holding the GIL and the parent is dead, so that nobody else can end it.
 _LAST_RESORT_SECONDS = 1800
 
@@ -37,7 +39,7 @@ def decode_file(path: str, state: FileState, reserve: Callable[[int], None]) -> 
     return DecodedPhoto(thumbnail, *facts, {"look": _codes("look", thumbnail)})
 
 
-def extract(name: str, index: Path, place: Place) -> bytes:
+def extract(name: str, index: Path, place: PackLocation) -> bytes:
     return _codes(name, read_thumbnail(index, place))
 
 
@@ -67,7 +69,7 @@ def main() -> None:
         answers.flush()
 
     def reserve(needed: int) -> None:
-        if needed > FREE_BYTES:
+        if needed > UNRESERVED_BYTES:
             say("reserve", needed)
             granted.acquire()
 
@@ -99,12 +101,16 @@ def main() -> None:
 
 
 def _describe(error: Exception) -> tuple[str, str]:
-    """Say whose fault it is, and why. Not every exception survives pickling."""
+    """The kind of fault and its reason, as text: not every exception survives pickling."""
+    if isinstance(error, decoding.BrokenDecoder):
+        return "reading", str(error)
+    if is_import_failure(error):
+        return "reading", f"a library cannot be loaded ({error}): install Morelike again"
     if isinstance(error, OSError):
         return "reading", error.strerror or str(error)
     if isinstance(error, MemoryError):
         return "reading", "not enough memory"
-    known = isinstance(error, decoding.Undecodable)
+    known = isinstance(error, MorelikeError)
     return "content", str(error) if known else f"{type(error).__name__}: {error}"
 
 

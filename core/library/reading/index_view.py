@@ -21,7 +21,7 @@ from ..snapshot import Snapshot
 from ..store import catalogue
 from ..store.file_columns import FileColumns
 from ..store.records import from_seconds
-from ..store.thumbnail_packs import PLACE_COLUMNS, Place, read_thumbnail
+from ..store.thumbnail_packs import LOCATION_COLUMNS, PackLocation, read_thumbnail
 
 _CACHED_PHOTOS = 30_000
 _PHOTOS = """
@@ -147,9 +147,9 @@ class IndexView:
     def _thumbnail(self, fingerprint: str) -> bytes | None:
         # The read lock stays on, so that the writer cannot move the thumbnail meanwhile.
         with catalogue.reading(self.folder) as db:
-            query = f"SELECT {PLACE_COLUMNS} FROM contents WHERE fingerprint = ?"
+            query = f"SELECT {LOCATION_COLUMNS} FROM contents WHERE fingerprint = ?"
             place = db.execute(query, (bytes.fromhex(fingerprint),)).fetchone()
-            return read_thumbnail(self.folder, Place(*place)) if place else None
+            return read_thumbnail(self.folder, PackLocation(*place)) if place else None
 
     @cached_property
     def folder_paths(self) -> dict[int, Path]:

@@ -22,18 +22,18 @@ from ..store.repair import repair_matrices
 from ..store.writer import writing
 from .index_view import IndexView
 
-# File times can be this coarse, so a newer commit may hide behind a stamp that is this young.
-_SETTLE_SECONDS = 3.0
+# File times can be this coarse, so for this long an unchanged stamp may hide a commit.
+_RECHECK_SECONDS = 3.0
 
 
 class Reader:
-    def __init__(self, folder: Path, may_write: "threading.RLock") -> None:
+    def __init__(self, folder: Path, write_mutex: "threading.RLock") -> None:
         self._folder = folder
-        self._may_write = may_write  # held by whichever thread of this collection is writing
+        self._write_mutex = write_mutex  # held by whichever thread of this collection is writing
         self._lock = threading.Lock()
         self._view: IndexView | None = None
         self._stamps: dict[str, str] = {}
-        self._settles_at: float | None = None
+        self._recheck_until: float | None = None
 
     def view(self) -> IndexView:
         with self._lock:
@@ -67,7 +67,7 @@ class Reader:
                     matrices = Matrix.load_all(self._folder, db).values()
                 if all(each.stamp == each.current_stamp() for each in matrices):
                     return
-        if self._may_write.acquire(blocking=False):
+        if self._write_mutex.acquire(blocking=False):
             try:
                 with suppress(Busy, CannotWrite), writing(self._folder, wait) as writer:
                     try:
@@ -76,7 +76,7 @@ class Reader:
                         raise Damaged("feature matrix") from error
                     writer.commit()
             finally:
-                self._may_write.release()
+                self._write_mutex.release()
 
     def _require_migrated(self) -> None:
         """Raise the reason, if `check` had to leave an older catalogue as it was."""
@@ -99,10 +99,10 @@ class Reader:
     def _is_current(self, view: IndexView) -> bool:
         if any(stamp(path) != seen for path, seen in self._stamps.items()):
             return False
-        if self._settles_at is None:
+        if self._recheck_until is None:
             return True
-        if time.monotonic() > self._settles_at:
-            self._settles_at = None
+        if time.monotonic() > self._recheck_until:
+            self._recheck_until = None
         return self._state() == (view.epoch, view.generation)
 
     def _load(self) -> IndexView:
@@ -134,7 +134,7 @@ class Reader:
                 )
                 if earlier and earlier.manifest == known and earlier.snapshot.live is snapshot.live:
                     view.subsets = earlier.subsets
-        self._stamps, self._settles_at = stamps, time.monotonic() + _SETTLE_SECONDS
+        self._stamps, self._recheck_until = stamps, time.monotonic() + _RECHECK_SECONDS
         return view
 
 

@@ -20,7 +20,7 @@ _CACHED_SUBSETS = 3
 
 
 class Subset:
-    """A group goes by its leading row: in a RAW+JPEG pair, the JPEG's."""
+    """A group's number is its leading row, which in a RAW+JPEG pair is the JPEG's."""
 
     def __init__(self, view: IndexView, where: Filter | None, stacked: bool) -> None:
         self.stacked = stacked
@@ -50,7 +50,7 @@ class Subset:
         return self._shared[start : start + self.sizes[group]].tolist()
 
     def listed(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Those of these ordered files that get a hit: in a stack, the first that may lead it."""
+        """Filter ordered file ids. Of each stack, keep the first file that has its leading row."""
         ids = ids[self.passes[ids]]
         if not self.stacked or not len(self._shared):
             return ids

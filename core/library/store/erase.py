@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 
 from ...disk import read_at, size_of
-from .thumbnail_packs import PLACE_COLUMNS, Place, segment_path
+from .thumbnail_packs import LOCATION_COLUMNS, PackLocation, segment_path
 from .upgrade import delete_old_catalogues
 from .writer import Writer
 
@@ -105,10 +105,10 @@ def thumbnails_in(writer: Writer, segment: int) -> list[tuple[int, bytes | None]
     """Each row with its thumbnail, or None where that is damaged."""
     path = segment_path(writer.folder, segment)
     packed = read_at(path, 0, size_of(path))
-    query = f"SELECT row, {PLACE_COLUMNS} FROM contents WHERE segment = ? ORDER BY start"
+    query = f"SELECT row, {LOCATION_COLUMNS} FROM contents WHERE segment = ? ORDER BY start"
     found = []
     for row, *columns in writer.db.execute(query, (segment,)).fetchall():
-        place = Place(*columns)
+        place = PackLocation(*columns)
         data = packed[place.start : place.start + place.length]
         found.append((row, data if crc32(data) == place.checksum else None))
     return found
@@ -116,13 +116,13 @@ def thumbnails_in(writer: Writer, segment: int) -> list[tuple[int, bytes | None]
 
 def _rewrite_segment(writer: Writer, segment: int) -> None:
     """Move a segment's surviving thumbnails to the end of the store, and delete it."""
-    writer.thumbnails.leave(segment)
+    writer.thumbnails.close_segment(segment)
     survivors = thumbnails_in(writer, segment)
     if lost := [(row,) for row, data in survivors if data is None]:
         reread_files_of(writer, lost)  # the caller's next pass erases these, then comes back here
         return
     writer.db.executemany(
-        f"UPDATE contents SET ({PLACE_COLUMNS}) = (?, ?, ?, ?) WHERE row = ?",
+        f"UPDATE contents SET ({LOCATION_COLUMNS}) = (?, ?, ?, ?) WHERE row = ?",
         [(*writer.thumbnails.add(data), row) for row, data in survivors if data],
     )
     writer.db.execute("DELETE FROM segments WHERE id = ?", (segment,))

@@ -67,7 +67,7 @@ class FileColumns:
                 columns[name] = old.base[:length]
                 shared.add(name)
             else:
-                columns[name] = _with_room(old, length)
+                columns[name] = _with_spare_capacity(old, length)
         changed = db.execute("SELECT id, checksum, data FROM pages WHERE generation > ?", (since,))
         for page, checksum, data in changed:
             if not isinstance(data, bytes) or crc32(data, page) != checksum:
@@ -82,17 +82,17 @@ class FileColumns:
                     unchanged = 0
                     if name in shared:
                         shared.remove(name)
-                        column = columns[name] = _with_room(column, length)
+                        column = columns[name] = _with_spare_capacity(column, length)
                 column[start : start + PAGE_FILES] = values
         if earlier and unchanged == length:
             return earlier
         return cls(**columns, unchanged=unchanged)
 
 
-def _with_room(column: NDArray[Any], length: int) -> NDArray[Any]:
-    roomy = np.zeros(length + length // 4, column.dtype)[:length]  # untouched room costs nothing
-    roomy[: len(column)] = column
-    return roomy
+def _with_spare_capacity(column: NDArray[Any], length: int) -> NDArray[Any]:
+    larger = np.zeros(length + length // 4, column.dtype)[:length]  # untouched room costs nothing
+    larger[: len(column)] = column
+    return larger
 
 
 def rewrite_stale(db: sqlite3.Connection, generation: int) -> None:

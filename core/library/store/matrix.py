@@ -138,7 +138,7 @@ class Matrix:
             self.checksums.append(crc32(part, self.checksums.pop() if filled else 0))
             self.count += len(part) // self.size
             if self.count % BLOCK_ROWS == 0:
-                self._mirror(block, self._read(block))
+                self._write_transposed(block, self._read(block))
         self.stamp = self.current_stamp() if trusted else SUSPECT
 
     def verify(self, half_erased: Collection[int]) -> int:
@@ -146,17 +146,17 @@ class Matrix:
 
         `half_erased` names rows that were being zeroed: their blocks' checksums prove nothing.
         """
-        excused = {row // BLOCK_ROWS for row in half_erased}
+        unchecked = {row // BLOCK_ROWS for row in half_erased}
         for block, checksum in enumerate(self.checksums):
             rows = self._read(block)
             if len(rows) < min(BLOCK_ROWS, self.count - block * BLOCK_ROWS):
                 return block * BLOCK_ROWS
-            if block not in excused and crc32(rows.data) != checksum:
+            if block not in unchecked and crc32(rows.data) != checksum:
                 return block * BLOCK_ROWS
             if len(rows) == BLOCK_ROWS:
                 copy = read_at(self.paths[1], block * rows.size, rows.size)
                 if copy != np.ascontiguousarray(rows.T).data.cast("B"):
-                    self._mirror(block, rows)
+                    self._write_transposed(block, rows)
         return self.count
 
     def drop_uncommitted(self) -> None:
@@ -177,7 +177,7 @@ class Matrix:
             write_at(self.paths[0], block * BLOCK_ROWS * self.size, data.data)
             self.checksums[block] = crc32(data.data)
             if len(data) == BLOCK_ROWS:
-                self._mirror(block, data)
+                self._write_transposed(block, data)
         self.failed.difference_update(rows.tolist())
         self.stamp = self.current_stamp() if trusted else SUSPECT
 
@@ -204,7 +204,7 @@ class Matrix:
             rows[failed] = 0  # a retry may have written them and been killed before its commit
         return rows
 
-    def _mirror(self, block: int, rows: NDArray[np.uint8]) -> None:
+    def _write_transposed(self, block: int, rows: NDArray[np.uint8]) -> None:
         write_at(self.paths[1], block * BLOCK_ROWS * self.size, np.ascontiguousarray(rows.T).data)
 
 

@@ -20,7 +20,7 @@ def from_seconds(seconds: int) -> datetime:
 
 
 def file_stamp(size: int, mtime_ns: int, ctime_ns: int) -> int:
-    # The change time gives away an edit that put the old size and date back.
+    # The change time reveals an edit that kept the old size and modification time.
     return xxh3_64_intdigest(b"%d %d %d" % (size, mtime_ns, ctime_ns)) >> 1
 
 
@@ -38,7 +38,7 @@ class FileState(NamedTuple):
 
 
 class DecodedPhoto(NamedTuple):
-    """All that one decoding gives."""
+    """A photo's thumbnail, metadata and first features."""
 
     thumbnail: bytes
     width: int

@@ -14,7 +14,7 @@ FOLDER = "thumbnails"
 SEGMENT_BYTES = 16 << 20
 
 
-class Place(NamedTuple):
+class PackLocation(NamedTuple):
     """Where a thumbnail is. The fields are columns of the catalogue's `contents`."""
 
     segment: int
@@ -23,14 +23,14 @@ class Place(NamedTuple):
     checksum: int
 
 
-PLACE_COLUMNS = ", ".join(Place._fields)
+LOCATION_COLUMNS = ", ".join(PackLocation._fields)
 
 
 def segment_path(index: Path, segment: int) -> Path:
     return index / FOLDER / f"{segment:06}.pack"
 
 
-def read_thumbnail(index: Path, place: Place) -> bytes:
+def read_thumbnail(index: Path, place: PackLocation) -> bytes:
     path = segment_path(index, place.segment)
     data = read_at(path, place.start, place.length)
     if crc32(data) != place.checksum:
@@ -46,13 +46,13 @@ class ThumbnailWriter:
     def __init__(self, index: Path, db: sqlite3.Connection) -> None:
         self._index = index
         self._db = db
-        self._unwritten: dict[bytes, Place] = {}
+        self._unwritten: dict[bytes, PackLocation] = {}
         last = db.execute("SELECT id, size, stamp, stale FROM segments ORDER BY id DESC").fetchone()
         self._segment, self._size, self._stamp, stale = last or (0, 0, SUSPECT, True)
         if stale or self._stamp != stamp(segment_path(index, self._segment)):
             self._size = SEGMENT_BYTES
 
-    def add(self, thumbnail: bytes) -> Place:
+    def add(self, thumbnail: bytes) -> PackLocation:
         if known := self._unwritten.get(thumbnail):
             return known
         if self._size >= SEGMENT_BYTES:
@@ -61,12 +61,12 @@ class ThumbnailWriter:
             path = segment_path(self._index, self._segment)
             path.unlink(missing_ok=True)  # from a run that never committed
             self._stamp = stamp(path)
-        place = Place(self._segment, self._size, len(thumbnail), crc32(thumbnail))
+        place = PackLocation(self._segment, self._size, len(thumbnail), crc32(thumbnail))
         self._unwritten[thumbnail] = place
         self._size += len(thumbnail)
         return place
 
-    def leave(self, segment: int) -> None:
+    def close_segment(self, segment: int) -> None:
         """Add nothing more to this segment."""
         if segment == self._segment:
             self.flush()

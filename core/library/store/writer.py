@@ -13,7 +13,7 @@ from ..errors import Busy
 from . import catalogue, file_columns, matrix, thumbnail_packs
 from .matrix import Matrix
 from .records import DecodedPhoto, FileState, to_seconds
-from .thumbnail_packs import PLACE_COLUMNS, ThumbnailWriter, segment_path
+from .thumbnail_packs import LOCATION_COLUMNS, ThumbnailWriter, segment_path
 from .upgrade import prepare_catalogue
 
 LOCK_FILE = "writer.lock"
@@ -89,7 +89,7 @@ class Writer:
         )
         self.db.execute(
             "INSERT INTO contents "
-            f"(row, fingerprint, width, height, format, taken, camera, {PLACE_COLUMNS}) "
+            f"(row, fingerprint, width, height, format, taken, camera, {LOCATION_COLUMNS}) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (self.rows, fingerprint, *facts, *self.thumbnails.add(content.thumbnail)),
         )

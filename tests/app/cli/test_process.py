@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-import psutil
+import faulty_worker
 import pytest
 from pictures import album
 
@@ -53,16 +53,32 @@ def test_closed_pipe_is_quiet(search):
 
 @linux_only
 def test_ctrl_c_keeps_the_work(tmp_path, home):
-    album(tmp_path / "photos", 150)
-    command = [*MORELIKE, "index", tmp_path / "photos", "--features", "look"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as indexer:
-        while not psutil.Process(indexer.pid).children():
-            time.sleep(0.01)
+    album(tmp_path / "photos", 10)
+
+    def index(log, **faults):
+        script = f"""
+from morelike.app.cli import main
+from morelike.core.library.indexing import pool
+pool.COMMAND = {faulty_worker.command(tmp_path / log, **faults)!r}
+raise SystemExit(main())
+"""
+        return [sys.executable, "-c", script, "index", tmp_path / "photos", "--features", "look"]
+
+    first = index("first", gate=3)
+    with (
+        Collection.open(tmp_path / "photos") as photos,
+        subprocess.Popen(first, stderr=subprocess.PIPE, text=True, process_group=0) as indexer,
+    ):
+        while photos.status().photos < 3 and indexer.poll() is None:
+            time.sleep(0.02)
         os.killpg(indexer.pid, signal.SIGINT)
         notes = indexer.communicate()[1]
+        kept = {path.name for path in photos.paths()}
     assert indexer.returncode == 130
     assert "is kept" in notes and "Traceback" not in notes
-    assert subprocess.check_output(command, text=True).startswith("150 photos")
+    assert subprocess.check_output(index("second"), text=True).startswith("10 photos")
+    decoded_later = set((tmp_path / "second").read_text().split())
+    assert (len(kept), len(decoded_later), kept & decoded_later) == (3, 7, set())
 
 
 @linux_only

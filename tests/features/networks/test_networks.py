@@ -1,5 +1,6 @@
 """The expected values come from `transformers`, run on `picture(1, (200, 200))`."""
 
+import shutil
 import threading
 
 import numpy as np
@@ -21,7 +22,7 @@ def cosine(a, b):
 
 
 def makers_file(name):
-    return build.source_files(models.model_of(name), None, build.Tally())["model.safetensors"]
+    return build.source_files(models.model_of(name), None, build.ByteCount())["model.safetensors"]
 
 
 @pytest.fixture
@@ -109,9 +110,33 @@ def test_preparing_can_be_cancelled(empty_cache):
     assert not models.prepare("subject", cancel=cancel)
 
 
-def test_a_damaged_graph_is_dropped_so_that_it_is_built_again(empty_cache):
+@pytest.mark.parametrize("length", [0, 2, 100_000, -1])
+def test_a_damaged_graph_is_built_again(tmp_path, monkeypatch, length):
+    models.prepare("subject")
+    whole = runtime.built_file("subject", subject.GRAPH).read_bytes()
+    expected = subject.subject_codes(PICTURE)
+    monkeypatch.setenv("MORELIKE_CACHE", str(tmp_path))
     models.model_folder("subject").mkdir(parents=True)
-    (models.model_folder("subject") / subject.GRAPH).write_bytes(b"cut short")
-    with pytest.raises(ModelUnavailable, match="damaged"):
-        subject.subject_codes(PICTURE)
-    assert not models.is_ready("subject")
+    (models.model_folder("subject") / subject.GRAPH).write_bytes(whole[:length])
+    assert np.array_equal(subject.subject_codes(PICTURE), expected)
+
+
+def test_a_whole_graph_is_kept_when_the_runtime_fails(tmp_path, monkeypatch):
+    def out_of_memory(_):
+        raise MemoryError
+
+    models.prepare("subject")
+    shutil.copytree(models.model_folder("subject"), tmp_path / "subject")
+    monkeypatch.setattr(runtime, "open_session", out_of_memory)
+    with pytest.raises(MemoryError):
+        runtime._session("subject", tmp_path / "subject" / subject.GRAPH)
+    assert (tmp_path / "subject" / subject.GRAPH).exists()
+
+
+def test_a_cut_off_vocabulary_is_never_used(empty_cache, monkeypatch):
+    monkeypatch.setattr(runtime, "has_weights", lambda _: False)
+    models.model_folder("words").mkdir(parents=True)
+    (models.model_folder("words") / words.VOCABULARY).touch()
+    with pytest.raises(ModelUnavailable, match="downloads it"):
+        runtime.copied_file("words", words.VOCABULARY)
+    assert not models.is_built("words")

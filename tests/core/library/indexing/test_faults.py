@@ -6,20 +6,25 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import faulty_worker
+import numpy as np
 import psutil
 import pytest
 from indexes import ranking
-from pictures import album, photo
+from pictures import album, photo, picture
 
 from morelike.core import Busy, Collection, ModelUnavailable, MorelikeError
 from morelike.core.library.indexing import pool, read_files, update
-from morelike.core.library.store.writer import writing
+from morelike.core.library.store.writer import Writer, writing
 from morelike.core.work import Search
+from morelike.features.decoding import installation
 from morelike.features.networks import models
+from morelike.features.sets import load_extractor
 
+REAL_WORKER = pool.COMMAND
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits or permissions")
 
 
@@ -79,25 +84,32 @@ def test_no_photo_is_blamed_for_a_worker_that_cannot_start(empty, root, monkeypa
     assert empty.skipped() == {}
 
 
-def test_cancel_keeps_finished_work_and_the_next_update_resumes(empty, root):
-    album(root, 40)
+@pytest.fixture
+def gated(root, tmp_path, monkeypatch):
+    """Ten photos, of which the workers decode three. An update ends only if it is interrupted."""
+    album(root, 10)
+    faulty_worker.install(monkeypatch, tmp_path / "log", gate=3)
+
+
+def test_cancel_keeps_finished_work_and_the_next_update_resumes(empty, gated, log, monkeypatch):
     cancel, stages = threading.Event(), []
 
     def progress(step):
         stages.append(step.stage)
         if step.stage == "look" and step.done:
-            assert step.total == 40
+            assert step.total == 10
             cancel.set()
 
     first = empty.update(["look"], progress=progress, cancel=cancel)
     assert first.cancelled
-    assert 0 < first.decoded == empty.status().photos < 40
+    assert 0 < first.decoded == empty.status().photos <= 3
     assert (stages[0], stages[-1]) == ("scan", "look")
-    assert empty.update(["look"]).decoded == 40 - first.decoded
+    monkeypatch.setattr(pool, "COMMAND", REAL_WORKER)
+    assert empty.update(["look"]).decoded == 10 - first.decoded
 
 
-def test_ctrl_c_keeps_the_batch_in_hand(empty, root):
-    album(root, 60)
+def test_ctrl_c_commits_the_current_batch(empty, gated, monkeypatch):
+    monkeypatch.setattr(Writer, "commit_if_due", lambda _: None)
     done = []
 
     def progress(step):
@@ -107,25 +119,89 @@ def test_ctrl_c_keeps_the_batch_in_hand(empty, root):
 
     with pytest.raises(KeyboardInterrupt):
         empty.update(["look"], progress=progress)
-    assert done[0] <= empty.status().photos < 60
+    assert done[0] <= empty.status().photos <= 3
 
 
-def test_close_stops_an_update_on_another_thread(empty, root):
-    album(root, 30)
-    started, reports = threading.Event(), []
+def test_close_stops_an_update_on_another_thread(empty, gated):
+    started = threading.Event()
 
     def progress(step):
         if step.stage == "look":
             started.set()
 
-    thread = threading.Thread(
-        target=lambda: reports.append(empty.update(["look"], progress=progress))
-    )
-    thread.start()
-    assert started.wait(30)
-    empty.close()
-    thread.join()
-    assert reports[0].cancelled
+    with ThreadPoolExecutor() as threads:
+        running = threads.submit(empty.update, ["look"], progress=progress)
+        assert started.wait(60)
+        empty.close()
+    assert running.result().cancelled
+
+
+def test_a_broken_decoder_is_not_the_photos_fault(empty, root, tmp_path, monkeypatch):
+    from pillow_heif import from_pillow
+
+    from_pillow(picture()).save(root / "phone.heic")
+    (tmp_path / "pillow_heif.py").write_text("raise OSError('libheif.so: invalid ELF header')")
+    with monkeypatch.context() as broken:
+        broken.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), *sys.path]))
+        empty.update(["look"])
+    assert "install Morelike again" in empty.skipped()[root / "phone.heic"]
+    assert empty.update(["look"]).decoded == 1
+    assert empty.skipped() == {}
+
+
+def test_skipped_files_are_retried_by_other_decoders_and_on_request(empty, root, log, monkeypatch):
+    (root / "odd.jpg").write_text("no picture")
+    for options, attempts in [({}, 1), ({}, 1), ({"verify": True}, 2), ({}, 2)]:
+        assert empty.update(["look"], **options).skipped == 1
+        assert len(log()) == attempts
+    monkeypatch.setattr(installation, "DECODING_VERSION", 1000)
+    empty.update(["look"])
+    monkeypatch.setattr(installation.metadata, "version", lambda _: "1000")
+    empty.update(["look"])
+    empty.update(["look"])
+    assert len(log()) == 4
+
+
+@pytest.mark.parametrize("size", [faulty_worker.RAISES, faulty_worker.CRASHES])
+def test_a_thumbnail_that_fails_a_network_costs_only_itself(empty, root, log, monkeypatch, size):
+    models.prepare("subject")
+    bad = photo(root / "bad.jpg", 50, size)
+    empty.update(["look"])  # so that it has the first row
+    good = album(root, 4)
+    assert empty.update().missing == {}
+    assert empty.status().coverage == {"look": 5, "subject": 4}
+    rows = empty.snapshot().matrices["subject"].rows
+    assert np.abs(rows[0] - rows[1:].mean(axis=0)).max() <= 0.5
+    notices = empty.search([bad]).explanation.notices
+    assert notices == [
+        "'subject' was left out: it could not be computed for one of the examples.",
+        "The 'subject' features could not be computed for 1 photo.",
+    ]
+    photo(root / "later.jpg", 51, size)  # alone, so only an earlier row can clear the network
+    assert empty.update().missing == {}
+    assert len(empty.search(good[:1])) == 5
+    monkeypatch.setattr(pool, "COMMAND", REAL_WORKER)
+    empty.update(verify=True)
+    assert empty.status().coverage == {"look": 6, "subject": 6}
+    stored = empty.snapshot().matrices["subject"].rows[0]
+    assert np.array_equal(stored, load_extractor("subject")(empty.thumbnail(bad)))
+
+
+@pytest.mark.parametrize("crashes", [faulty_worker.TRIAL, (120, 80)])
+@pytest.mark.parametrize("worked_before", [False, True])
+def test_a_network_that_fails_on_everything_blames_no_photo(
+    empty, root, tmp_path, monkeypatch, crashes, worked_before
+):
+    models.prepare("subject")
+    monkeypatch.setattr(pool, "worker_count", lambda: 1)
+    album(root, worked_before)
+    empty.update()
+    album(root, 2)
+    faulty_worker.install(monkeypatch, tmp_path / "log", crashes=crashes)
+    assert "Cannot compute the 'subject'" in empty.update().missing["subject"]
+    monkeypatch.setattr(pool, "COMMAND", REAL_WORKER)
+    empty.update()
+    assert empty.status().coverage == {"look": 2, "subject": 2}
 
 
 def test_kills_and_ctrl_c():
@@ -172,11 +248,11 @@ def test_one_writes_while_both_read_and_marks_are_saved(photos, root):
     assert list(photos.work.saved()) == ["meanwhile"]
 
 
-def test_a_missing_model_is_reported_or_raised(photos, monkeypatch):
+def test_a_missing_model_is_reported_or_raised(photos, tmp_path, monkeypatch):
     def offline(*_):
         raise ModelUnavailable("no network")
 
-    monkeypatch.setattr(models, "is_ready", lambda name: name == "look")
+    monkeypatch.setattr(models, "model_folder", lambda name: tmp_path / "models" / name)
     monkeypatch.setattr(models, "prepare", offline)
     assert "88 MB" in photos.update(download=False).missing["subject"]
     assert photos.update().missing == {"subject": "no network"}

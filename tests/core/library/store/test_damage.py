@@ -2,6 +2,8 @@ import json
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -15,12 +17,11 @@ from pictures import photo
 
 from morelike.core import Collection, Damaged, Filter, NewerIndex
 from morelike.core.library.snapshot import BLOCK_ROWS
-from morelike.core.library.store import matrix, thumbnail_packs
+from morelike.core.library.store import file_columns, matrix, thumbnail_packs
 from morelike.core.library.store.erase import erase_folders
 from morelike.core.library.store.repair import repair
 from morelike.core.library.store.writer import Writer, writing
 from morelike.core.work import Search
-from morelike.features.sets import SETS
 
 
 def overwrite(path, share=0.5, length=600):
@@ -85,20 +86,68 @@ def test_a_damaged_thumbnail_is_never_shown(photos):
 
 def test_no_overwritten_part_of_the_catalogue_gives_wrong_photos(photos, root, tmp_path):
     def facts(collection):
-        return [
-            (h.path, h.photo.fingerprint, h.photo.width, h.photo.row) for h in collection.browse()
-        ]
+        return [(h.path, h.photo.fingerprint, h.photo.width) for h in collection.browse()]
 
     before = facts(photos)
     photos.close()
     pristine = shutil.copytree(photos.index_folder, tmp_path / "pristine")
     data = (pristine / "catalogue.sqlite").read_bytes()
     ends_of_pages = [(end - 40, 30) for end in range(4096, len(data), 4096)]
-    for start, length in [(0, 100), (data.index(b"005.jpg"), 1), *ends_of_pages]:
-        shutil.copytree(pristine, photos.index_folder, dirs_exist_ok=True)
-        overwrite(photos.index_folder / "catalogue.sqlite", start / len(data), length)
+    unused = (data.index(bytes(200), 8192) + 100, 30)
+    rebuilt = {}
+    for start, length in [(0, 100), (data.index(b"005.jpg"), 1), unused, *ends_of_pages]:
+        shutil.rmtree(photos.index_folder)
+        shutil.copytree(pristine, photos.index_folder)
+        overwrite(photos.index_folder / "catalogue.sqlite", (start + 0.5) / len(data), length)
+        damaged = (photos.index_folder / "catalogue.sqlite").read_bytes()
         with Collection.open(root) as reopened:
-            assert facts(reopened) in ([], before)
+            kept = [path.read_bytes() for path in photos.index_folder.glob("*.damaged-*")]
+            assert (facts(reopened), kept) == (([], [damaged]) if kept else (before, []))
+            rebuilt[start] = bool(kept)
+    assert (rebuilt[0], rebuilt[data.index(b"005.jpg")], rebuilt[unused[0]]) == (True, True, False)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits")
+def test_running_out_of_descriptors_is_not_damage(photos, root):
+    before = state(photos, root)
+    script = """
+import os, resource, sys
+from morelike.core import Collection, MorelikeError
+photos = Collection.open(sys.argv[1])
+photos.update(["look"])
+resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+for free in range(1, 5):
+    held = []
+    try:
+        while True:
+            held.append(os.open(os.devnull, os.O_RDONLY))
+    except OSError:
+        for _ in range(free):
+            os.close(held.pop())
+    try:
+        photos.update(["look"], verify=True)
+    except MorelikeError as error:
+        print(type(error).__name__)
+    for descriptor in held:
+        os.close(descriptor)
+"""
+    said = subprocess.check_output([sys.executable, "-c", script, root], text=True).split()
+    assert said and set(said) <= {"CannotRead", "CannotWrite"}
+    assert state(photos, root) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "bug", "error"),
+    [
+        ("_digest", lambda: None, TypeError),
+        ("_PAGE_QUERY", "SELECT typo FROM files", sqlite3.OperationalError),
+    ],
+)
+def test_a_bug_of_ours_is_not_damage(photos, monkeypatch, name, bug, error):
+    monkeypatch.setattr(file_columns, name, bug)
+    with pytest.raises(error):
+        photos.update(["look"], verify=True)
+    assert len(photos.paths()) == 8
 
 
 def test_marks_follow_moves_and_edits_through_a_rebuild(photos, root):
@@ -112,15 +161,6 @@ def test_marks_follow_moves_and_edits_through_a_rebuild(photos, root):
     assert photos.find(edited).path == root / "a/001.jpg"
     assert photos.find(deleted) is None
     assert photos.find(replace(edited, collection="another")) is None
-
-
-def test_a_new_recipe_is_computed_without_the_originals(photos, root, monkeypatch):
-    before, old = state(photos, root), only(photos, "features/*.rows")
-    shutil.rmtree(root)
-    monkeypatch.setitem(SETS, "look", replace(SETS["look"], recipe=1000))
-    assert photos.update(["look"]).decoded == 0
-    assert only(photos, "features/*.rows") != old
-    assert state(photos, root) == before
 
 
 @pytest.mark.parametrize("part", ["manifest", "catalogue"])
@@ -161,6 +201,19 @@ def test_the_derived_copy_is_mended_and_intact_blocks_are_kept(large, root):
     results = large.search([root / "0/0.jpg"])
     assert len(results) == len(list(results)) == BLOCK_ROWS - 1
     assert any("4,096 of 4,196" in notice for notice in results.explanation.notices)
+
+
+def test_failed_rows_read_as_the_mean_in_both_copies_and_survive_compaction(large):
+    with writing(large.index_folder) as writer:
+        subject = writer.matrix("subject")
+        for row in range(writer.rows):
+            subject.append_failed() if row in (9, 4099) else subject.append(bytes([70]) * 768)
+        writer.commit()
+    view = large.snapshot().matrices["subject"]
+    assert (view.rows == 70).all() and (view.blocks == 70).all()
+    erase(large, "012345678")
+    rows = [large.photo(large.roots[0] / f"9/{n}.jpg").row for n in (9, 4099)]
+    assert large.snapshot().matrices["subject"].failed.tolist() == rows == [0, 409]
 
 
 def erase(photos, folders):
