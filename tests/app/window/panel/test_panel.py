@@ -187,3 +187,15 @@ def test_a_search_is_exported_and_replayed(user, tmp_path):
     user.choose(file)
     assert (user.names(), user.toast) == (shown, "The search gave the same rankings.")
     assert len(user.window.session.state.rounds) == 2
+
+
+def test_the_tabs_follow_a_change_of_collection(user, pictures):
+    search_for(user, "red/00")
+    user.trigger("close")
+    user.drop(pictures)
+    assert (
+        cells(user.panel.why.features)[0][0]
+        == user.window.session.results.explanation.selected[0].name
+    )
+    user.click("Start over")
+    assert "press Refine" in user.text(user.panel.why)
