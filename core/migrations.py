@@ -18,10 +18,12 @@ def version_of(db: sqlite3.Connection) -> int:
     return db.execute("PRAGMA user_version").fetchone()[0]
 
 
-def migrate(db: sqlite3.Connection, path: Path, steps: Mapping[str, Step]) -> int:
-    """Run the steps that the file lacks in one transaction, and return the version it had.
+def migrate(
+    db: sqlite3.Connection, path: Path, steps: Mapping[str, Step], finish: Step = ""
+) -> int:
+    """Run the steps that the file lacks and then `finish`, in one transaction.
 
-    A file that has had more steps than these is left alone. A released step is never edited.
+    Return the version that it had. A file that has had more steps than these is left alone.
     """
     if (version := version_of(db)) >= len(steps):
         return version
@@ -31,7 +33,7 @@ def migrate(db: sqlite3.Connection, path: Path, steps: Mapping[str, Step]) -> in
             return version
         if version:
             _back_up(path, path.with_suffix(f".version-{version}"))
-        for step in list(steps.values())[version:]:
+        for step in [*list(steps.values())[version:], finish]:
             if isinstance(step, str):
                 for statement in _statements(step):
                     db.execute(statement)

@@ -53,6 +53,8 @@ class FeatureSet:
     phrase_space: str | None = None  # recipes that share it can be searched with one text encoder
     extractor: str | None = None  # "module:function"; None if the set exists only as stored
     model: Model | None = None
+    benefit: str = ""  # why its model is worth the download
+    progress_title: str = "Computing features"
     worker_limit: int | None = None  # each worker holds its own copy of the network
 
     @cached_property
@@ -81,6 +83,7 @@ _LOOK = FeatureSet(
     groups=GROUPS,
     prior_weights={"colour": 0.24, "texture": 0.24, "shape": 0.24, "wavelet": 0.04},
     extractor="look.extract:look_codes",
+    progress_title="Reading photos",
 )
 _SUBJECT = FeatureSet(
     name="subject",
@@ -102,6 +105,8 @@ _SUBJECT = FeatureSet(
         builder="networks.architectures:subject_files",
         seconds_per_photo=0.02,
     ),
+    benefit="Colour and texture cannot find “my dog” or “bicycles”. A small model can.",
+    progress_title="Learning subjects",
     worker_limit=8,
 )
 _WORDS = FeatureSet(
@@ -130,6 +135,9 @@ _WORDS = FeatureSet(
         builder="networks.architectures:words_files",
         seconds_per_photo=0.1,
     ),
+    benefit="A larger model improves every search, and lets you type what you are looking for, "
+    "such as “red bus”.",
+    progress_title="Learning words",
     worker_limit=3,
 )
 

@@ -76,7 +76,9 @@ def update_with_bar(
         note("The work so far is kept: run the same command to go on.")
         raise KeyboardInterrupt
     for name, reason in report.missing.items():
-        note(f"Searches go without '{name}' for now. {reason}")
+        outdated = name in collection.status().outdated
+        fate = "use the earlier features of" if outdated else "go without"
+        note(f"Searches {fate} '{name}' for now. {reason}")
     return report
 
 

@@ -66,6 +66,7 @@ def _print_for_people(collection: "Collection") -> None:
         "Photos": [f"{status.photos:,}"],
         "Features": [
             f"{name}: {'all' if covered == status.photos else f'{covered:,} of the'} photos"
+            + (", as another version computed them" if name in status.outdated else "")
             for name, covered in status.coverage.items()
         ],
         "Index": [f"{collection.index_folder} ({status.disk_bytes / 1e6:,.1f} MB)"],

@@ -149,7 +149,7 @@ class RowListing(Listing):
         rows, scores, ends = self._reaching(int(places.max()))
         ranks = ends.searchsorted(places, "right")
         groups = rows[ranks]
-        photos = self._view.photos(self._subset.a_member[groups].tolist())
+        photos = self._view.photos(self._subset.any_member[groups].tolist())
         columns = zip(photos, scores[ranks].tolist(), groups.tolist(), strict=True)
         hits = [Hit(photo, score, (), self, group) for photo, score, group in columns]
         several = self._members(groups)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...features.errors import ModelUnavailable, MorelikeError
+from ...features.errors import MorelikeError
 from ..library.snapshot import Snapshot
 from ..methods import METHODS
 from ..options import SearchOptions
@@ -80,9 +80,7 @@ def run_round(
     # Sorted by content, so that the order in which they were marked changes nothing.
     order = sorted(range(len(marked)), key=lambda n: (n >= len(like), _content(marked[n])))
     features = options.features or method.features
-    examples = _examples(
-        snapshot, [marked[n] for n in order], len(like), options, features, notices
-    )
+    examples = _examples(snapshot, [marked[n] for n in order], len(like), options, features)
     if examples.phrase is not None and not ranker.takes_words:
         able = " or ".join(repr(name) for name, each in RANKERS.items() if each.takes_words)
         raise MorelikeError(f"The ranker '{ranker}' cannot use words. Use {able}, or photos.")
@@ -111,7 +109,6 @@ def _examples(
     likes: int,
     options: SearchOptions,
     features: Sequence[str] | None,
-    notices: list[str],
 ) -> Examples:
     phrases = options.text, options.unlike_text
     text, unlike_text = ([phrase for phrase in each if phrase.strip()] for each in phrases)
@@ -119,14 +116,6 @@ def _examples(
         raise MorelikeError("There is nothing to search by. Like or unlike at least one photo.")
     known = statistics(snapshot)
     families = known.families(features)
-    for name in dict.fromkeys(map(known.set_of, families)):
-        if any(name not in codes for codes in marked):
-            notices.append(f"'{name}' was left out: its model is not on this computer.")
-            families = [family for family in families if known.set_of(family) != name]
-            if not families:
-                raise ModelUnavailable(
-                    f"Matching this picture on '{name}' needs its model: index that set."
-                )
     phrase = None
     if text or unlike_text:
         if "words" not in known.samples:

@@ -75,7 +75,7 @@ def _measure(snapshot: Snapshot) -> Statistics:
     low, high, mean, spread, gain = np.zeros((5, numbering.count), np.float32)
     loadings = np.zeros((numbering.count, COMPONENTS), np.float32)
     samples = {}
-    needed = max(1, min(FEWEST_PHOTOS, int(np.count_nonzero(snapshot.live))))
+    needed = max(1, min(FEWEST_PHOTOS, int(np.count_nonzero(snapshot.live)) // 2))
     for name, view in snapshot.matrices.items():
         rows, span = _sample(snapshot, len(view.rows)), numbering.set_spans[name]
         if len(rows) < (1 if name == "look" else needed):

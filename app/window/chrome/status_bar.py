@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QSlider
 
 from ....core.text import counted
+from ....features.sets import SETS
 from ..state.indexer import Indexer
 from ..state.jobs import Jobs, RunningJob
 from ..state.session import Session
@@ -13,8 +14,6 @@ from ..support.text import dotted, duration
 from ..widgets.actions import Actions
 from ..widgets.controls import STRETCH, ElidedLabel, button, label, named, row
 from .photo_area import LARGEST_TILE, SMALLEST_TILE
-
-STAGES = {"look": "Reading photos", "subject": "Learning subjects", "words": "Learning words"}
 
 
 class ProgressLine(QFrame):
@@ -102,10 +101,10 @@ class StatusBar(QFrame):
             covered = indexer.status.coverage.get("subject", 0) if indexer.status else 0
             known = 0 < covered < count and f"subjects known for {counted(covered)}"
             line.report(dotted("Indexing paused", known))
-        elif progress is None or progress.stage not in STAGES:
+        elif progress is None or progress.stage not in SETS:
             found = progress and progress.done and f"{progress.done:,} found"
             line.report(dotted("Looking for changes", found))
         else:
             left = progress.seconds_left and f"{duration(progress.seconds_left)} left"
-            text = f"{STAGES[progress.stage]}: {progress.done:,} of {progress.total:,}"
+            text = f"{SETS[progress.stage].progress_title}: {progress.done:,} of {progress.total:,}"
             line.report(dotted(text, left), progress.done, progress.total)

@@ -15,16 +15,6 @@ from ..widgets import dialogs
 from ..widgets.controls import label
 from ..widgets.services import Services
 
-BENEFITS = {
-    "subject": "Colour and texture cannot find “my dog” or “bicycles”. A small model can.",
-    "words": "A larger model improves every search, and lets you type what you are looking for, "
-    "such as “red bus”.",
-}
-MISSING = {
-    "subject": "Searches go by colour and texture only, not by subject.",
-    "words": "Search by words is not available.",
-}
-
 
 class ModelDownloads(QObject):
     changed = Signal()
@@ -64,7 +54,7 @@ class ModelDownloads(QObject):
         dialog = dialogs.Dialog(
             self._window,
             SETS[name].title,
-            label(BENEFITS[name], wrap=True),
+            label(SETS[name].benefit, wrap=True),
             label(facts, wrap=True),
             label("It runs on this computer. Your photos never leave it.", "muted", wrap=True),
             verb="Turn on" if ready else "Download",
@@ -107,7 +97,9 @@ class ModelDownloads(QObject):
     def _decline(self) -> None:
         self._banners.remove("subject")
         self._services.settings["declined_subject"] = True
-        self._services.notify(f"{MISSING['subject']} Change that in the Collection menu any time.")
+        self._services.notify(
+            "Searches go by colour and texture only. Change that in the Collection menu any time."
+        )
 
     def _choose_folder(self, name: str) -> None:
         files = " and ".join(file.name for file in model_of(name).files)
@@ -142,7 +134,12 @@ class ModelDownloads(QObject):
                 "Download again": lambda: self._fetch(name),
                 "I have the files…": lambda: self._choose_folder(name),
             }
-            self._banners.put(name, "warning", f"{MISSING[name]} {error}", choices)
+            self._banners.put(
+                name,
+                "warning",
+                f"Searches go without “{SETS[name].title}” for now. {error}",
+                choices,
+            )
 
         self._services.jobs.run(
             describe, lambda report, cancel: prepare(name, report, cancel, folder), finish, fail

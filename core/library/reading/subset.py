@@ -33,8 +33,8 @@ class Subset:
         self.sizes = np.bincount(groups, minlength=rows).astype(np.int32)
         self.allowed: NDArray[np.bool_] = self.sizes > 0
         self.hits = int(np.count_nonzero(self.allowed)) if stacked else len(ids)
-        self.a_member = np.zeros(rows, np.int32)
-        self.a_member[groups] = ids
+        self.any_member = np.zeros(rows, np.int32)
+        self.any_member[groups] = ids
         shared = ids[self.sizes[groups] > 1]
         self._shared = shared[np.argsort(self.groups_of(shared), kind="stable")]
         self._shared_groups = self.groups_of(self._shared)
@@ -45,7 +45,7 @@ class Subset:
 
     def members(self, group: int) -> list[int]:
         if self.sizes[group] == 1:
-            return [self.a_member.item(group)]
+            return [self.any_member.item(group)]
         start = int(self._shared_groups.searchsorted(np.int32(group)))
         return self._shared[start : start + self.sizes[group]].tolist()
 

@@ -77,8 +77,6 @@ def _disk_bytes(folder: Path) -> int:
     total = 0
     for parent, _, names in os.walk(folder):
         for name in names:
-            with suppress(
-                FileNotFoundError
-            ):  # a journal, or a file that the writer has just deleted
+            with suppress(FileNotFoundError):  # a journal, or one that the writer just deleted
                 total += os.path.getsize(os.path.join(parent, name))
     return total

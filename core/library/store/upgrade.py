@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ...disk import size_of, whole_file
-from ...migrations import _statements, backups, migrate
+from ...migrations import backups, migrate
 from ..errors import Damaged
 from . import catalogue, file_columns
 from .schema import STEPS
@@ -67,22 +67,16 @@ def _is_sound(folder: Path) -> bool:
 
 
 def _migrate(folder: Path, db: sqlite3.Connection) -> None:
-    name, last = list(STEPS.items())[-1]
-
-    def last_step_and_seal(db: sqlite3.Connection) -> None:
-        if isinstance(last, str):
-            for statement in _statements(last):
-                db.execute(statement)
-        else:
-            last(db)
-        db.execute("UPDATE state SET generation = generation + 1")
-        # Every page, so that a step may change any value, and the pages' layout may change with it.
-        db.execute("INSERT OR IGNORE INTO stale_pages SELECT id FROM pages")
-        file_columns.rewrite_stale(db, db.execute("SELECT generation FROM state").fetchone()[0])
-        catalogue.seal(db)
-
-    migrate(db, folder / catalogue.FILE, STEPS | {name: last_step_and_seal})
+    migrate(db, folder / catalogue.FILE, STEPS, finish=_rewrite_pages_and_seal)
     catalogue.trust(folder)
+
+
+def _rewrite_pages_and_seal(db: sqlite3.Connection) -> None:
+    db.execute("UPDATE state SET generation = generation + 1")
+    # Every page, so that a step may change any value, and the pages' layout may change with it.
+    db.execute("INSERT OR IGNORE INTO stale_pages SELECT id FROM pages")
+    file_columns.rewrite_stale(db, db.execute("SELECT generation FROM state").fetchone()[0])
+    catalogue.seal(db)
 
 
 def _keep_damaged(path: Path) -> None:

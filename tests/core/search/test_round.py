@@ -132,16 +132,6 @@ def test_the_scan_finds_photos_with_and_without_subject():
     assert np.mean(rows % KINDS == 0) > 0.9  # half of which lack `subject`
 
 
-def test_a_set_that_an_example_lacks_is_left_out(small):
-    matrices = {**small.matrices, "subject": matrix_view(kinds_of_photo(400, 768), SETS["subject"])}
-    snapshot, like = replace(small, matrices=matrices), [{"look": matrices["look"].rows[0]}]
-    explanation = run_round(snapshot, like, (), SearchOptions(), small.live).explanation
-    assert explanation.considered == LOOK
-    assert explanation.notices == ["'subject' was left out: its model is not on this computer."]
-    with pytest.raises(MorelikeError, match="needs its model"):
-        run_round(snapshot, like, (), SearchOptions(features=["subject"]), small.live)
-
-
 def test_the_one_byte_matrix_ranks_as_floats_would():
     pictures = [picture(seed, tint=(seed * 37 % 256, 90, 200)) for seed in range(60)]
     norms = np.array([wavelet_norms(square_pixels(each)).ravel() for each in pictures])
