@@ -147,7 +147,7 @@ class CollectionOpener(QObject):
         self._session.attach(collection, opened.info, opened.stored)
         self._indexer.attach(collection, opened.version)
         if collection and (notice := collection.work.repair_notice):
-            self._services.banners.put("repaired", "warning", notice)
+            self._services.banners.put("repaired", "warning", notice, {})
         if collection and not demo:
             self._services.settings["last_collection"] = collection.id
         self._to_index = collection

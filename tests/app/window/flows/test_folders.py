@@ -154,3 +154,17 @@ def test_while_another_writer_indexes_marks_are_saved_and_its_photos_arrive(brow
             go_on.set()
             writer.join()
     user.wait(lambda: "37 photos" in user.text())
+
+
+def test_damaged_saved_work_is_told_of_and_locks_nobody_out(user, collection, pictures):
+    collection.close()
+    (collection.index_folder / "work.sqlite").write_bytes(b"not a database" * 100)
+    user.launch(pictures)
+    assert "work.damaged-1" in user.text()
+    user.press("Right", "M")
+    user.restart()
+    assert len(user.search.like) == 1
+    user.trigger("forget")
+    user.click("Forget")
+    user.quit()
+    assert not collection.index_folder.exists()
