@@ -13,6 +13,7 @@ import numpy as np
 from ..features.errors import MorelikeError
 from .filters import Filter
 from .library import home, manifest, roots
+from .library.companions import Companion, companions_of
 from .library.reading import summary
 from .library.reading.reader import Reader
 from .library.reading.subset import subset_of
@@ -256,6 +257,14 @@ class Collection:
 
     def photo(self, path: AnyPath) -> Photo | None:
         return self._reader.view().photos_at([path])[0]
+
+    def shot(self, photo: Photo) -> list[Photo]:
+        """The other indexed files of the same shot: its twins and edits, but not mere copies."""
+        return self._reader.view().shot(photo)
+
+    def companions(self, photo: Photo) -> list[Companion]:
+        """The files beside a photo that belong to it: sidecars, and a Live Photo's video."""
+        return companions_of(photo.path)
 
     def relative_name(self, path: Path) -> str:
         """As `Photo.relative`, for any file or folder within the roots."""

@@ -39,6 +39,9 @@ class Photo:
     offline: bool = field(compare=False, repr=False)
     collection: str = field(repr=False)
     catalogue: str = field(repr=False)
+    # When the file itself says it was taken. `taken` may instead come from a sidecar, the name or
+    # the time of an edit, and so may differ between copies of one picture.
+    camera_time: datetime | None = field(default=None, compare=False, repr=False)
 
     @property
     def ref(self) -> PhotoRef:

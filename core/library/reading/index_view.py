@@ -136,6 +136,17 @@ class IndexView:
             return next((each for each in in_place if each and each.ref.taken == ref.taken), None)
         return None
 
+    def shot(self, photo: Photo) -> list[Photo]:
+        if not self.holds(photo.id):
+            return []
+        files = self.files
+        named_alike = np.flatnonzero(files.live & (files.stem == files.stem[photo.id]))
+        return [
+            other
+            for other in self.photos(named_alike.tolist())
+            if other.fingerprint != photo.fingerprint and other.camera_time == photo.camera_time
+        ]
+
     def thumbnail(self, photo: Photo) -> bytes:
         data = self._thumbnail(photo.fingerprint)
         if data is None and (edited := self.find(photo.ref)):
@@ -224,7 +235,16 @@ class IndexView:
             taken = None if taken is None else from_seconds(taken)
             facts = (width, height, format, taken, rest[0], rest[1], bool(rest[2]))
             photos.append(
-                Photo(id, folder / name, prefix + name, fingerprint.hex(), row, *facts, *identity)
+                Photo(
+                    id,
+                    folder / name,
+                    prefix + name,
+                    fingerprint.hex(),
+                    row,
+                    *facts,
+                    *identity,
+                    taken,
+                )
             )
         return photos
 
