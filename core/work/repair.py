@@ -88,7 +88,7 @@ def _rescue(damaged: Path, new: Path) -> None:
         with suppress(sqlite3.DatabaseError):
             source.execute("PRAGMA writable_schema = ON")  # or a file cut short is refused whole
             version = version_of(source)
-        migrate(target, new, dict(islice(MIGRATIONS.items(), max(version, 1))))
+        migrate(target, new, dict(islice(MIGRATIONS.items(), max(version, 0) or None)))
         with target:
             for table in _tables(target):
                 for row in _readable_rows(source, table):

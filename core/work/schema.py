@@ -24,6 +24,20 @@ MIGRATIONS: dict[str, Step] = {
             PRIMARY KEY (query, photo)
         )
     """,
+    "several windows, and erased photos": """
+        CREATE TABLE under_way (      -- at most one row, about `rounds`
+            id INTEGER PRIMARY KEY CHECK (id = 0),
+            writer TEXT NOT NULL,     -- random: names the window that wrote them
+            shown INTEGER NOT NULL,   -- the position of the round shown
+            saved TEXT                -- the saved search that new marks go into
+        );
+        -- Set while the entry is another window's search under way.
+        ALTER TABLE history ADD COLUMN writer TEXT;
+        CREATE TABLE erased (         -- runs of file ids that must not be written again
+            catalogue TEXT NOT NULL,  -- empty for ids of `examples`
+            first INTEGER NOT NULL, last INTEGER NOT NULL
+        )
+    """,
 }
 
 # The columns that hold JSON, by table.

@@ -195,7 +195,8 @@ def test_migration_follows_a_backup_and_a_newer_file_is_refused(collection, phot
         later.setitem(schema.MIGRATIONS, "notes", "ALTER TABLE saved ADD COLUMN note TEXT")
         assert list(collection.work.saved()) == ["mine"]
         collection.close()
-    with closing(sqlite3.connect(path.with_suffix(".version-1"))) as backup:
+    copy = path.with_suffix(f".version-{len(schema.MIGRATIONS)}")
+    with closing(sqlite3.connect(copy)) as backup:
         assert len(backup.execute("SELECT * FROM saved").fetchone()) == 2
     before = path.read_bytes()
     with pytest.raises(NewerIndex):
