@@ -17,8 +17,9 @@ from ..ranking.order import Order
 from ..ranking.scoring import Ranker, Scoring
 from ..ranking.threads import single_threaded_blas
 from ..selection import SELECTORS
+from ..selection.selectors import run_selector
 from ..values.columns import Codes, Columns
-from ..values.examples import Examples, Scored, Selector
+from ..values.examples import Examples
 from ..values.phrases import phrase_weights
 from ..values.statistics import matrices_of, statistics
 from .explanation import Explanation
@@ -86,7 +87,7 @@ def run_round(
         raise MorelikeError(f"The ranker '{ranker}' cannot use words. Use {able}, or photos.")
     considered = len(examples.columns)
     if considered:
-        scores, selector_name = _scored(selector, selector_name, examples)
+        scores, selector_name = run_selector(selector, selector_name, examples)
         kept = _best(scores, 1 if selector_name == "all" else keep, examples.phrase)
         examples, scores = examples.take(kept), scores[kept]
         scoring = ranker(examples)
@@ -128,14 +129,6 @@ def _examples(
 
 def _content(codes: Codes) -> list[bytes]:
     return [each.tobytes() for each in codes.values()]
-
-
-def _scored(selector: Selector, name: str, examples: Examples) -> Scored:
-    result = selector(examples)
-    scores, name = result if isinstance(result, Scored) else (np.asarray(result), name)
-    if scores.shape != (len(examples.columns),) or np.isnan(scores).any():
-        raise MorelikeError("A selector must give one score for each feature, and no NaN.")
-    return Scored(scores.astype(np.float64), name)
 
 
 def _best(scores: np.ndarray, share: float, phrase: np.ndarray | None) -> np.ndarray:

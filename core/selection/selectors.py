@@ -16,6 +16,8 @@ Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]
 HYBRID_SWITCH = 20
 # Past this many marks ReliefF visits a sample of them, so that its cost grows linearly.
 RELIEFF_VISITS = 200
+# What arithmetic on too few rows raises. A misspelt name in a selector is not among them.
+_TOO_FEW_ROWS = (ValueError, IndexError, ArithmeticError, AssertionError, RuntimeWarning)
 
 
 def contrast(examples: Examples) -> np.ndarray:
@@ -25,6 +27,34 @@ def contrast(examples: Examples) -> np.ndarray:
     means = [side.mean(axis=0) if len(side) else columns.mean for side in sides]
     sigmas = [prasad.sigma(side) if len(side) > 1 else columns.spread for side in sides]
     return np.abs(means[0] - means[1]) / np.maximum(sigmas[0] + sigmas[1], prasad.SIGMA_FLOOR)
+
+
+def run_selector(selector: Selector, name: str, examples: Examples) -> Scored:
+    """Any selector's scores, or those of `contrast` where it cannot choose.
+
+    It cannot when it scores every feature the same, or when it fails or gives NaN while either
+    side has fewer than the two marks that a spread needs.
+    """
+    few_marks = min(len(examples.liked), len(examples.unliked)) < 2
+    try:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            result = selector(examples)
+    except _TOO_FEW_ROWS:
+        if not few_marks:
+            raise
+        return Scored(contrast(examples), "contrast")
+    if result is None:
+        raise MorelikeError(f"The selector {name} returned nothing.")
+    given, name = result if isinstance(result, Scored) else (result, name)
+    scores = np.asarray(given, np.float64)
+    undefined = np.isnan(scores)
+    if few_marks and undefined.any():
+        return Scored(contrast(examples), "contrast")
+    if scores.shape != (len(examples.columns),) or undefined.any():
+        raise MorelikeError("A selector must give one score for each feature, and no NaN.")
+    if name != "all" and len(scores) > 1 and (scores == scores[0]).all():
+        return Scored(contrast(examples), "contrast")
+    return Scored(scores, name)
 
 
 def with_fallback(name: str, scorer: Scorer, unlikes_needed: int) -> Selector:

@@ -17,6 +17,7 @@ from morelike.core.ranking.auto import Steps, auto
 from morelike.core.ranking.scoring import Candidates, Refinement, Scoring
 from morelike.core.search.round import run_round
 from morelike.core.selection import SELECTORS
+from morelike.core.selection.selectors import contrast
 from morelike.features.look.extract import look_codes, square_pixels
 from morelike.features.look.wavelet import wavelet_norms
 from morelike.features.sets import SETS, FeatureSet, numbered_group
@@ -221,3 +222,43 @@ def test_what_a_ranker_fitted_can_be_asked_for(small):
     linear = ranking(small, [0], method="rocchio").explanation
     assert linear.example_weights is None
     assert np.linalg.norm(list(linear.feature_weights.values())) == pytest.approx(1, abs=1e-4)
+
+
+def mean_gap(examples):
+    return abs(examples.liked.mean(axis=0) - examples.unliked.mean(axis=0))
+
+
+def widest_gap(examples):
+    return examples.liked.min(axis=0) - examples.unliked.max(axis=0)
+
+
+@pytest.mark.filterwarnings("ignore:Mean of empty slice")
+@pytest.mark.parametrize(
+    ("selector", "unlike", "ran"),
+    [
+        (mean_gap, [], "contrast"),
+        (widest_gap, [], "contrast"),
+        (lambda examples: examples.unliked[0], [], "contrast"),
+        (lambda examples: 1 / examples.unliked.std(axis=0), [1], "contrast"),
+        (lambda examples: np.zeros(len(examples.columns)), [1, 2], "contrast"),
+        (mean_gap, [1], "mean_gap"),
+        (widest_gap, [1, 2], "widest_gap"),
+    ],
+)
+def test_a_selector_that_cannot_choose_gives_way_to_contrast(small, selector, unlike, ran):
+    why = ranking(small, [0, 50], unlike, selector=selector, keep=0.1).explanation
+    expected = contrast if ran == "contrast" else selector
+    assert why.selector == ran
+    assert (
+        why.selected
+        == ranking(small, [0, 50], unlike, selector=expected, keep=0.1).explanation.selected
+    )
+
+
+def test_a_fault_in_a_selector_is_not_hidden(small):
+    with pytest.raises(AttributeError):
+        ranking(small, [0], selector=lambda examples: examples.likes)
+    with pytest.raises(ValueError, match="reshape"):
+        ranking(small, [0, 50], [1, 2], selector=lambda examples: examples.liked.reshape(3))
+    with pytest.raises(MorelikeError, match="returned nothing"):
+        ranking(small, [0], selector=lambda examples: None)
