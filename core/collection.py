@@ -14,7 +14,7 @@ from ..features.errors import MorelikeError
 from .filters import Filter
 from .library import home, manifest, roots
 from .library.companions import Companion, companions_of
-from .library.reading import summary
+from .library.reading import stack_counts, summary
 from .library.reading.reader import Reader
 from .library.reading.subset import subset_of
 from .library.reports import CollectionInfo, Progress, Report, Status
@@ -254,6 +254,18 @@ class Collection:
 
     def formats(self) -> dict[str, int]:
         return summary.formats(self._reader.view())
+
+    def count(self, where: Filter | None = None, *, stacked: bool = False) -> int:
+        """How many hits `browse` would give."""
+        return subset_of(self._reader.view(), where, stacked).hits
+
+    def stacks_by_folder(self, where: Filter | None = None) -> dict[Path | None, int]:
+        """How many stacks lie in or below each folder that has any. None stands for all folders."""
+        return stack_counts.by_folder(self._reader.view(), where)
+
+    def stacks_by_date(self, where: Filter | None = None) -> dict[tuple[int, ...], int]:
+        """How many stacks each (year, month) and each (year,) has. () stands for all dates."""
+        return stack_counts.by_date(self._reader.view(), where)
 
     def photo(self, path: AnyPath) -> Photo | None:
         return self._reader.view().photos_at([path])[0]

@@ -58,6 +58,10 @@ def _has_photo(w: "MainWindow") -> bool:
     return w.current.photo is not None or w.current.chosen_count > 0
 
 
+def _in_grid(w: "MainWindow") -> bool:
+    return w.current.photo is not None and w.current.rank is not None
+
+
 def _can_send(w: "MainWindow") -> bool:
     return w.photo_sender.count > 0
 
@@ -96,10 +100,8 @@ def _view(name: str, view: View, keys: str, icon: str) -> Command:
 
 def _match(title: str) -> Command:
     def choose(w: "MainWindow") -> None:
-        if title == "Subject" and not w.models.has("subject"):
-            w.models.offer("subject")
-        else:
-            w.session.adjust(features=MATCHES[title])
+        match = partial(w.session.adjust, features=MATCHES[title])
+        w.models.when_ready("subject", match) if title == "Subject" else match()
 
     return Command(
         f"match_{title.lower()}", title, choose,
@@ -226,9 +228,10 @@ PHOTOS = Submenu("&Photos", [
     Command("next", "Next photo", lambda w: w.current.step_viewer(1), "PgDown", "right",
             _viewing, on_photos=True),
     Command("open_stack", "Open the stack", lambda w: w.current.open_stack(), "S", "stack",
-            lambda w: (tile := w.current.tile_at_cursor) and tile.stack, on_photos=True),
+            lambda w: _in_grid(w) and (tile := w.current.tile_at_cursor) and tile.stack,
+            on_photos=True),
     Command("cut", "Cut off after this photo", lambda w: w.marking.cut(w.current.cursor), "C",
-            "cut", lambda w: w.navigation.view in SEARCH_VIEWS and w.current.photo, on_photos=True),
+            "cut", lambda w: w.navigation.view in SEARCH_VIEWS and _in_grid(w), on_photos=True),
     None,
     Command("open", "Open in another program", lambda w: w.photo_sender.open(), "Ctrl+Return",
             "open", _can_send),

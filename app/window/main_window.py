@@ -21,6 +21,7 @@ from .chrome.toolbar import Toolbar
 from .chrome.welcome import Welcome
 from .commands import PHOTO_MENU, TABLE
 from .flows.auto_refresh import AutoRefresh
+from .flows.cutoff import CutoffKeeper
 from .flows.folders import FolderManager
 from .flows.marking import Marking
 from .flows.model_downloads import ModelDownloads
@@ -63,13 +64,14 @@ class MainWindow(QMainWindow):
 
         self.opener = CollectionOpener(services, session, indexer)
         self.folders = FolderManager(services, session, indexer)
-        self.models = ModelDownloads(services, session, indexer)
+        self.models = ModelDownloads(services, session, indexer, current)
         self.searches = SavedSearches(services, session)
         self.picture_input = PictureInput(services, session)
         self.marking = Marking(services, session, navigation, current, self.picture_input)
+        self._cutoff_keeper = CutoffKeeper(services, session)
         self.photo_sender = PhotoSender(services, session, navigation, current)
 
-        self.status = StatusBar(session, indexer, services.jobs, commands)
+        self.status = StatusBar(services, session, indexer, commands)
         self.toolbar = Toolbar(services, session, current, self.models, commands)
         self.sidebar = Sidebar(services, session, current, self.searches, commands)
         self.photo_area = PhotoArea(services, session, navigation, indexer, current, commands)
@@ -132,7 +134,6 @@ class MainWindow(QMainWindow):
             signal.connect(self._present)
         for source in (session, navigation, current, self.indexer, self.models):
             source.changed.connect(self.commands.refresh)
-        self.photo_sender.count_changed.connect(self.commands.refresh)
 
     def focus_words(self) -> None:
         self.current.close_viewer()

@@ -84,6 +84,12 @@ class Listing(Sequence[Hit]):
     def nearest_to(self, row: int) -> Nearest:
         return []
 
+    def passes_filter(self, photo: Photo) -> bool:
+        """Whether the photo was there, and passed the filter, when this was listed."""
+        passes = self._subset.passes
+        known = photo.catalogue == self._view.epoch and photo.id < len(passes)
+        return known and bool(passes[photo.id])
+
     @abstractmethod
     def _hits(self, places: NDArray[np.int64]) -> list[Hit]: ...
 
@@ -131,6 +137,18 @@ class RowListing(Listing):
         self._left_out = frozenset(left_out)  # files whose copies are still listed
         self._fewer = subset.groups_of(np.array(left_out, np.int64))
         self._start: tuple[NDArray[np.int64], NDArray[np.floating], NDArray[np.int64]] | None = None
+
+    def after(self, earlier: "RowListing") -> "RowListing | None":
+        """The same stacks, with an earlier listing's in their old places. None if one is gone."""
+        first, keys = earlier._top(len(earlier))[0], self._view.snapshot.keys
+        rows = self._top(len(self))[0]
+        is_new = ~np.isin(rows, first)
+        if np.count_nonzero(~is_new) < len(first) or not np.array_equal(
+            keys[first], earlier._view.snapshot.keys[first]
+        ):
+            return None
+        rows = np.concatenate([first, rows[is_new]])
+        return RowListing(self._view, self._subset, lambda k: (rows[:k], np.zeros(k)), len(self))
 
     def _reaching(
         self, place: int
@@ -185,3 +203,27 @@ class Results(RowListing):
 
     def nearest_to(self, row: int) -> Nearest:
         return [(*self._marks[mark], distance) for mark, distance in self._ranking.nearest(row)]
+
+    def row_of(self, photo: Photo) -> int | None:
+        """The photo's row, if this round had its present content in every set that it used."""
+        view, files = self._view, self._view.files
+        if photo.catalogue != view.epoch or not view.holds(photo.id):
+            return None
+        row, used = files.row.item(photo.id), self.explanation.family_weights
+        described = all(
+            row < matrix.count and row not in matrix.failed
+            for matrix in view.snapshot.matrices.values()
+            if any(family.name in used for family in matrix.feature_set.families)
+        )
+        unedited = photo.fingerprint.startswith(f"{files.key.item(photo.id):016x}")
+        return row if described and unedited else None
+
+    def places_of_files(self, depth: int) -> NDArray[np.int64]:
+        """By file id, the place of its stack: `depth` if that or lower, and -1 if it has none."""
+        groups = self._subset.group_of_file
+        marked = [e.id for e, _ in self._marks if isinstance(e, Photo) and self.passes_filter(e)]
+        by_row = np.full(len(self._subset.allowed), depth if depth < len(self) else -1)
+        by_row[groups[marked]] = -1
+        rows = self._top(min(depth, len(self)))[0]
+        by_row[rows] = np.arange(len(rows))
+        return np.append(by_row, -1)[groups]  # the last, for files in no group

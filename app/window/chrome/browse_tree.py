@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
@@ -27,38 +27,30 @@ class Branch:
     children: list["Branch"] = field(default_factory=list)
 
 
-def date_branches(collection: Collection) -> list[Branch]:
+def date_branches(collection: Collection, where: Filter) -> list[Branch]:
+    counts = collection.stacks_by_date(where)
     years: dict[int, Branch] = {}
-    for (year, month), count in sorted(collection.months().items(), reverse=True):
+    for year, month in sorted((key for key in counts if len(key) == 2), reverse=True):
         whole = Filter(after=date(year, 1, 1), before=date(year, 12, 31))
-        branch = years.setdefault(year, Branch(str(year), whole))
+        branch = years.setdefault(year, Branch(str(year), whole, counts[year,]))
         last = date(year, month, calendar.monthrange(year, month)[1])
         scope = Filter(after=last.replace(day=1), before=last)
-        branch.children.append(Branch(calendar.month_name[month], scope, count))
-        branch.count += count
-    return [Branch("All dates", Filter(), sum(b.count for b in years.values()), [*years.values()])]
+        branch.children.append(Branch(calendar.month_name[month], scope, counts[year, month]))
+    return [Branch("All dates", Filter(), counts.get((), 0), [*years.values()])]
 
 
-def folder_branches(collection: Collection) -> list[Branch]:
-    top = Branch("All folders", Filter())
-    roots = collection.roots
-    branches = {root: Branch(root.name or str(root), Filter(root)) for root in roots}
+def folder_branches(collection: Collection, where: Filter) -> list[Branch]:
+    counts = collection.stacks_by_folder(where)
+    top = Branch("All folders", Filter(), counts.get(None, 0))
+    branches = {
+        root: Branch(root.name or str(root), Filter(root), counts.get(root, 0))
+        for root in collection.roots
+    }
     top.children = list(branches.values())
-
-    def grow(folder: Path, count: int) -> None:
-        if folder not in branches:
-            if folder.parent == folder:
-                return
-            branches[folder] = Branch(folder.name, Filter(folder))
-            grow(folder.parent, 0)
-            branches.get(folder.parent, top).children.append(branches[folder])
-        branches[folder].count += count
-        if count and folder not in roots:
-            grow(folder.parent, count)
-
-    for folder, count in sorted(collection.folders().items(), key=lambda f: str(f[0]).casefold()):
-        grow(folder, count)
-    top.count = sum(branch.count for branch in top.children)
+    for folder in sorted(filter(None, counts), key=lambda path: str(path).casefold()):
+        if folder not in branches and folder.parent in branches:
+            branches[folder] = Branch(folder.name, Filter(folder), counts[folder])
+            branches[folder.parent].children.append(branches[folder])
     if len(top.children) == 1:
         top.children = top.children[0].children
     return [top]
@@ -83,7 +75,7 @@ class BrowseTree(QTreeWidget):
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
         self._tasks = tasks
-        self._shown: tuple[str, View] | None = None
+        self._shown: tuple[str, View, Filter] | None = None
         self._scope = Filter()
         self._rows_to_add: deque[tuple[QTreeWidgetItem, Sequence[Branch]]] = deque()
         self.setProperty("role", "quiet")
@@ -98,22 +90,29 @@ class BrowseTree(QTreeWidget):
         self.itemExpanded.connect(self._open)
         self.currentItemChanged.connect(self._choose)
 
-    def show_for(self, collection: Collection, view: View, scope: Filter) -> None:
+    def show_for(self, collection: Collection, view: View, where: Filter, scope: Filter) -> None:
         self._scope = scope
-        if self._shown != (collection.id, view):
-            self._shown = (collection.id, view)
+        if self._shown != (collection.id, view, where):
+            self._shown = (collection.id, view, where)
+            if self.accessibleName() != view.value:  # A click on a month must not narrow Folders.
+                self._empty()
             self.setAccessibleName(view.value)
-            read = date_branches if view is View.DATES else folder_branches
-            self._tasks.run("background", lambda: read(collection), self._fill, key=self)
+            read = partial(date_branches if view is View.DATES else folder_branches, collection)
+            self._tasks.run(
+                "background", lambda: read(where), self._fill, lambda _: self._empty(), key=self
+            )
 
     def mark_outdated(self) -> None:
         self._shown = None
 
-    def _fill(self, branches: list[Branch]) -> None:
+    def _empty(self) -> None:
         self.blockSignals(True)  # Clearing moves the current row, which the user did not choose.
         self.clear()
         self.blockSignals(False)
         self._rows_to_add.clear()
+
+    def _fill(self, branches: list[Branch]) -> None:
+        self._empty()
         width = self.fontMetrics().horizontalAdvance(f"{branches[0].count:,}")
         self.setColumnWidth(1, width + 20)
         self._add(self.invisibleRootItem(), branches)

@@ -1,7 +1,9 @@
 """The pop-up that narrows every view by folder, date, orientation and file type."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ....core import Collection, Filter
+from ....core import Collection, Filter, MorelikeError
 from ..state.session import Session
 from ..support.tasks import Tasks
 from ..widgets import dialogs
@@ -29,6 +31,15 @@ def count_conditions(where: Filter) -> int:
     return sum(
         map(bool, (where.folder, where.after or where.before, where.orientation, where.formats))
     )
+
+
+def read_choices(collection: Collection, where: Filter) -> FilterChoices:
+    """Each type's count is how many tiles there would be with that type alone."""
+    counts = dict.fromkeys(collection.formats(), 0)
+    with suppress(MorelikeError):  # The filter's folder is not in the collection.
+        for name in counts:
+            counts[name] = collection.count(replace(where, formats=frozenset([name])), stacked=True)
+    return counts, sorted(collection.months())
 
 
 class DateLimit(QWidget):
@@ -86,34 +97,40 @@ class FilterPopup(QFrame):
             limit.on.clicked.connect(self._read_dates)
             limit.day.dateChanged.connect(self._read_dates)
         session.changed.connect(self._present)
+        session.changed.connect(self._recount)
 
     def open_at(self, corner: QPoint) -> None:
-        def read(collection: Collection) -> FilterChoices:
-            return collection.formats(), sorted(collection.months())
+        self.move(corner)
+        self.show()
+        self._present()
+        self.folder.setFocus()
+        self._recount()
 
-        if collection := self._session.collection:
-            self.move(corner)
-            self.show()
-            self._present()
-            self.folder.setFocus()
-            self._tasks.run("background", lambda: read(collection), self._offer, key=self)
+    def _recount(self) -> None:
+        if self.isVisible() and (collection := self._session.collection):
+            read = partial(read_choices, collection, self._session.where)
+            self._tasks.run("background", read, self._offer, key=self)
 
     def _offer(self, choices: FilterChoices) -> None:
         counts, months = choices
         if months:
             self._span = (QDate(*months[0], 1), QDate(*months[-1], 1).addMonths(1).addDays(-1))
+        names = dict.fromkeys([*counts, *sorted(self._session.where.formats)])
+        if list(names) != list(self.types):
+            self._list_types(list(names))
+        for name, box in self.types.items():
+            box.setText(f"{name.upper()} ({counts.get(name, 0):,})")
+        self._present()
+
+    def _list_types(self, names: list[str]) -> None:
         clear(self._type_grid)
-        names = sorted({*counts, *self._session.where.formats}, key=lambda n: -counts.get(n, 0))
-        self.types = {
-            name: QCheckBox(f"{name.upper()} ({counts.get(name, 0):,})") for name in names
-        }
+        self.types = {name: QCheckBox() for name in names}
         previous: QWidget = self.shape
         for index, box in enumerate(self.types.values()):
             box.clicked.connect(self._read_types)
             self._type_grid.addWidget(box, *divmod(index, 2))
             self.setTabOrder(previous, box)
             previous = box
-        self._present()
 
     def _present(self) -> None:
         if not self.isVisible():

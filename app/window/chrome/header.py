@@ -8,6 +8,7 @@ from ....core import Photo
 from ....core.text import counted
 from ..state.current_photos import CurrentPhotos
 from ..state.navigation import Navigation
+from ..state.selection import Selection
 from ..state.session import Session
 from ..state.view_content import View, position_label
 from ..widgets.actions import Actions
@@ -32,7 +33,7 @@ class Header(QFrame):
         self.count.setKeyboardTracking(False)
         self.count.setFixedWidth(76)
         for control in (self.slider, self.count):
-            control.valueChanged.connect(session.set_cutoff)
+            control.valueChanged.connect(self._move_cutoff)
         text, icon = actions.text_button, actions.icon_button
         self._back, self._refresh = icon("back"), text("refresh", role="")
         self._cutoff = frame(row(label("Cut-off", "muted"), self.slider, self.count, 6))
@@ -50,6 +51,10 @@ class Header(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._extras.setVisible(self.width() >= ROOM_FOR_EXTRAS)  # The Photos menu has them too.
+
+    def _move_cutoff(self, count: int) -> None:
+        self._session.set_cutoff(count)
+        self._current.select(Selection())  # It would be sent in place of what is now found.
 
     def present(self) -> None:
         selected, tile = len(self._current.selection), self._current.tiles.get(self._current.top)

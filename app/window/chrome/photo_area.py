@@ -9,7 +9,7 @@ from ..state.current_photos import CurrentPhotos
 from ..state.indexer import Indexer
 from ..state.navigation import Navigation
 from ..state.session import Session
-from ..state.view_content import View, ViewContent
+from ..state.view_content import View, ViewContent, found_sections
 from ..widgets.actions import Actions
 from ..widgets.controls import column, row
 from ..widgets.services import Services
@@ -45,6 +45,7 @@ class PhotoArea(QFrame):
         # The scroll offset and the cursor of each view that was left, and the content they fit.
         self._positions: dict[View, tuple[ViewContent, int, int | None]] = {}
         self._in_grid: tuple[View, ViewContent] = (navigation.view, navigation.content)
+        self._tree_outdated = False
         self.tile_size = _allowed(self._settings["tile_size"])
         self.grid = grid = InteractiveGrid(services, "Photos", self.tile_size, current)
         grid.mark_of, grid.margin, grid.background = session.mark_of, 12, "surface"
@@ -70,6 +71,7 @@ class PhotoArea(QFrame):
         session.collection_changed.connect(self._positions.clear)
         for signal in (session.collection_changed, navigation.refreshing):
             signal.connect(self.tree.mark_outdated)
+        indexer.contents_changed.connect(self._note_change)
         self.tree.chosen.connect(navigation.narrow)
         grid.activated.connect(lambda rank: current.view(current.tiles, rank))
         grid.zoomed.connect(lambda delta: self.zoom_by(1.1 ** (delta / 120)))
@@ -94,7 +96,13 @@ class PhotoArea(QFrame):
         self._settings["whole_photos"] = self.grid.whole_photos = not self.grid.whole_photos
         self.grid.refresh()
 
+    def _note_change(self) -> None:
+        self._tree_outdated = True
+
     def _show_content(self) -> None:
+        if self._tree_outdated:  # Its counts change when the tiles do, and no sooner.
+            self._tree_outdated = False
+            self.tree.mark_outdated()
         grid, (left, before) = self.grid, self._in_grid
         self._positions[left] = (before, grid.offset, self._current.cursor)
         view, content = self._in_grid = self._navigation.view, self._navigation.content
@@ -111,11 +119,11 @@ class PhotoArea(QFrame):
         navigation, session = self._navigation, self._session
         view = navigation.view
         if (found := navigation.found) is not None:
-            self.grid.set_sections(found.sections(session.search))
+            self.grid.set_sections(found_sections(found, session.search))
         has_tree = view in (View.DATES, View.FOLDERS)
         self.tree.setVisible(has_tree)
         if has_tree and session.collection:
-            self.tree.show_for(session.collection, view, navigation.scope(view))
+            self.tree.show_for(session.collection, view, session.where, navigation.scope(view))
         focused = self.grid.hasFocus() or self.empty.hasFocus()
         self._middle.setCurrentWidget(self._page)
         if focused:

@@ -1,19 +1,34 @@
 """The bottom line: the number of photos, the round, and the progress of indexing and jobs."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QSlider
 
+from ....core import Collection, Filter, MorelikeError, Status
 from ....core.text import counted
 from ....features.sets import SETS
 from ..state.indexer import Indexer
-from ..state.jobs import Jobs, RunningJob
+from ..state.jobs import RunningJob
 from ..state.session import Session
 from ..support.text import dotted, duration
 from ..widgets.actions import Actions
 from ..widgets.controls import STRETCH, ElidedLabel, button, label, named, row
+from ..widgets.services import Services
 from .photo_area import LARGEST_TILE, SMALLEST_TILE
+
+
+def describe_count(collection: Collection, where: Filter) -> str:
+    """A stack counts as one photo, as it is one tile."""
+    photos, files = collection.count(stacked=True), collection.count()
+    if where:
+        try:
+            passing = collection.count(where, stacked=True)
+        except MorelikeError:  # Its folder is not in the collection, as the view says.
+            passing = 0
+        return f"Filter: {passing:,} of {counted(photos)}"
+    return counted(photos) if photos == files else f"{counted(photos)} in {counted(files, 'file')}"
 
 
 class ProgressLine(QFrame):
@@ -33,9 +48,13 @@ class ProgressLine(QFrame):
 
 
 class StatusBar(QFrame):
-    def __init__(self, session: Session, indexer: Indexer, jobs: Jobs, actions: Actions) -> None:
+    def __init__(
+        self, services: Services, session: Session, indexer: Indexer, actions: Actions
+    ) -> None:
         super().__init__()
-        self._session, self._indexer = session, indexer
+        self._tasks, self._session, self._indexer = services.tasks, session, indexer
+        self._count = ""
+        self._counted_for: tuple[Filter, Status | None] = (Filter(), None)
         self.photos, self.round = label(role="muted"), label(role="muted")
         self.skipped = button("", actions["skipped"].trigger, role="link")
         self._limited = actions.text_button("add_subject", "Colour and texture only", role="link")
@@ -64,7 +83,7 @@ class StatusBar(QFrame):
         self.setFixedHeight(30)
         for signal in (session.changed, session.results_changed, indexer.changed):
             signal.connect(self._present)
-        jobs.started.connect(self._show_job)
+        services.jobs.started.connect(self._show_job)
         indexer.progressed.connect(self._present_indexing)
 
     def _show_job(self, job: RunningJob, cancel: Callable[[], object]) -> None:
@@ -83,15 +102,30 @@ class StatusBar(QFrame):
         else:
             took = "searching…" if session.running else f"{session.seconds * 1000:,.0f} ms"
             self.round.setText(f"Round {shown.round or len(session.state.rounds)}, {took}")
+        self._recount()
         self._present_indexing()
+
+    def _recount(self) -> None:
+        collection, where = self._session.collection, self._session.where
+        status, (last_where, last_status) = self._indexer.status, self._counted_for
+
+        def show(text: str) -> None:
+            self._count = text
+            self._present_indexing()
+
+        if status is not last_status or where != last_where:
+            self._counted_for = where, status
+            if collection is None or status is None:
+                show("")
+            else:
+                read = partial(describe_count, collection, where)
+                self._tasks.run("background", read, show, lambda _: show(""), key=self)
 
     def _present_indexing(self) -> None:
         indexer, line = self._indexer, self.indexing
         progress, count = indexer.progress, indexer.status.photos if indexer.status else 0
         waiting = progress.total - progress.done if progress and progress.stage == "look" else 0
-        self.photos.setText(
-            f"Searches cover {counted(count)} so far" if waiting else counted(count)
-        )
+        self.photos.setText(f"Searches cover {counted(count)} so far" if waiting else self._count)
         line.setVisible(indexer.running or indexer.paused or indexer.busy)
         line.button.setText("Resume" if indexer.paused else "Pause")
         line.button.setVisible(not indexer.busy)

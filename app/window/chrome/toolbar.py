@@ -75,17 +75,20 @@ class WordsField(QLineEdit):
     def submit(self, adding: bool) -> None:
         text = " ".join(self.text().split())
         phrase, unliked = text.lstrip("- "), text.startswith("-")
-        if not phrase:
-            return
-        if not self._models.has("words"):
-            self._models.offer("words")
-            return
-        if adding or unliked:
-            self._session.add([phrase], liked=not unliked)
-        else:
-            self._session.start([phrase])
-        self.clear()
-        self.leave()
+        typed = self.text()
+
+        def search() -> None:
+            if self.text() != typed:  # It was changed or cleared while the model was on its way.
+                return
+            if adding or unliked:
+                self._session.add([phrase], liked=not unliked)
+            else:
+                self._session.start([phrase])
+            self.clear()
+            self.leave()
+
+        if phrase:
+            self._models.when_ready("words", search)
 
 
 def _clipboard_has_picture() -> bool:

@@ -1,6 +1,4 @@
-"""Shows a changed collection as soon as that moves no tile that the user is working with."""
-
-import time
+"""Shows a changed collection where that moves no tile. Otherwise the header offers a button."""
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -11,12 +9,11 @@ from ..state.navigation import Navigation
 from ..state.session import Session
 from ..state.view_content import View
 
-POINTER_AT_REST = 4.0  # Seconds.
 GROWTH = 4  # While indexing goes on, the view is renewed only when it would be this much longer.
 
 
 class AutoRefresh(QObject):
-    """Until then, the header offers the change as a button."""
+    """An empty view is filled, and Explore gets new photos behind those that it has."""
 
     def __init__(
         self,
@@ -32,8 +29,9 @@ class AutoRefresh(QObject):
         self._settled = False
         self._photos = 0
         self._later = QTimer(self, singleShot=True, interval=1000)
-        self._later.timeout.connect(self._refresh_if_unused)
+        self._later.timeout.connect(self._catch_up)
         indexer.contents_changed.connect(self._note_change)
+        indexer.edited.connect(navigation.refresh)
 
     def _note_change(self, settled: bool) -> None:
         self._settled, before = settled, self._photos
@@ -43,9 +41,9 @@ class AutoRefresh(QObject):
         self._navigation.mark_outdated()
         if settled:
             self._session.look_up_examples()
-        self._refresh_if_unused()
+        self._catch_up()
 
-    def _refresh_if_unused(self) -> None:
+    def _catch_up(self) -> None:
         navigation, status = self._navigation, self._indexer.status
         if not navigation.outdated or status is None:
             return
@@ -54,16 +52,15 @@ class AutoRefresh(QObject):
         due = self._settled or (
             navigation.view is not View.DUPLICATES and (filling or status.photos >= GROWTH * shown)
         )
-        if due and not navigation.loading and not (shown and self._in_use()):
-            self._navigation.refresh()
-        else:
+        if not due or navigation.loading:
             self._later.start()
+        elif not shown:
+            navigation.refresh()
+        elif navigation.view is View.EXPLORE:
+            navigation.extend(self._unused)
 
-    def _in_use(self) -> bool:
-        grid = self._grid
-        pointing = grid.underMouse() and (
-            self._navigation.view is not View.EXPLORE
-            or time.monotonic() - grid.pointer_moved < POINTER_AT_REST
-        )
-        working = self._current.viewing or grid.offset > 0 or self._current.cursor is not None
-        return pointing or working or self._session.state.pending > 0
+    def _unused(self) -> bool:
+        """Whether there is no place or selection to lose when the grid gets new content."""
+        current = self._current
+        chosen = current.viewing or current.cursor is not None or bool(current.selection)
+        return not (chosen or self._grid.offset)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDrag, QGuiApplication
 
 from ....core import Photo
@@ -28,25 +28,18 @@ PhotoReader = Callable[[], list[Photo]]
 class PhotoSender(QObject):
     """Acts on the selection or, in Found with nothing selected, on all that is found."""
 
-    count_changed = Signal()
-
     def __init__(
         self, services: Services, session: Session, navigation: Navigation, current: CurrentPhotos
     ) -> None:
         super().__init__(services)
         self._services, self._session, self._navigation = services, session, navigation
         self._current, self._window = current, services.window
-        self._found_count: int | None = None
-        for signal in (session.changed, navigation.changed):
-            signal.connect(self._recount)
 
     @property
     def count(self) -> int:
         if (found := self._navigation.found) is None or self._narrowed:
             return self._current.chosen_count
-        if self._found_count is not None:
-            return self._found_count
-        return len(found.liked) + found.cutoff(self._session.search)
+        return len(found.selection(self._session.search))
 
     def open(self) -> None:
         def open_all(photos: list[Photo]) -> str:
@@ -129,21 +122,6 @@ class PhotoSender(QObject):
         if collection and self._navigation.outdated:  # The tiles may hold paths from before a move.
             return lambda: [collection.find(photo.ref) or photo for photo in read()]
         return read
-
-    def _recount(self) -> None:
-        """Count what is found again, since marks made after the round change it."""
-        tasks, found = self._services.tasks, self._navigation.found
-
-        def note(photos: list[Photo]) -> None:
-            self._found_count = len(photos)
-            self.count_changed.emit()
-
-        if found is not None and (self._session.state.pending or self._navigation.outdated):
-            tasks.run("background", partial(found.photos, self._session.search), note, key=self)
-        elif self._found_count is not None or found is not None:
-            tasks.cancel(self)
-            self._found_count = None
-            self.count_changed.emit()
 
     def _with_originals(self, verb: str, most: int, act: Callable[[list[Photo]], str]) -> None:
         if self.count > most:

@@ -1,6 +1,5 @@
 """A grid with a cursor, a selection, and buttons on the tile under the pointer."""
 
-import time
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -36,7 +35,6 @@ class InteractiveGrid(PhotoGrid):
         super().__init__(services, name, tile_size, photos)
         self.buttons: Sequence[TileButton] = ()
         self.name_tips = True
-        self.pointer_moved = 0.0
         self._pointer: QPoint | None = None
         self._hovered: tuple[int | None, TileButton | None] = (None, None)
         self._pressed_at: QPoint | None = None
@@ -103,7 +101,6 @@ class InteractiveGrid(PhotoGrid):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = point = event.position().toPoint()
-        self.pointer_moved = time.monotonic()
         self._follow_pointer()
         start = self._pressed_at
         if (

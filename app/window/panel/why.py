@@ -133,11 +133,13 @@ class NearestExamples(AsyncView[tuple[Photo, Neighbours]]):
         photo, results = self.host.current.photo, self.host.session.results
         if not isinstance(photo, Photo) or results is None:
             return "Click a photo to see which examples it is nearest to."
+        if (row := results.row_of(photo)) is None:
+            return f"{photo.path.name} was indexed after this round, or only in part."
         return lambda: (
             photo,
             [
                 (example, liked, distance)
-                for example, liked, distance in results.nearest_to(photo.row)[:NEAREST_SHOWN]
+                for example, liked, distance in results.nearest_to(row)[:NEAREST_SHOWN]
                 if isinstance(example, Photo | Picture)
             ],
         )

@@ -47,7 +47,6 @@ class PhotoList(QObject):
             self.changed.emit()
 
     def select(self, selection: Selection) -> None:
-        self._tasks.cancel((self, "select"))
         self.selection = selection
         self.tiles_changed.emit()
 
@@ -116,6 +115,11 @@ class CurrentPhotos(PhotoList):
         return tile.example if tile else None
 
     @property
+    def rank(self) -> int | None:
+        """Where `photo` lies in the grid. An example in the viewer lies nowhere."""
+        return self.cursor if self.viewed_tiles in (None, self.tiles) else None
+
+    @property
     def uses_selection(self) -> bool:
         """Whether commands act on the selection, and not on `photo`."""
         return bool(self.selection) and not self.viewing
@@ -136,8 +140,7 @@ class CurrentPhotos(PhotoList):
         if found is None:
             self.select(Selection.span(0, count - 1) if count else Selection())
         else:
-            read = partial(found.selection, self._session.search)
-            self._tasks.run("tiles", read, self.select, key=(self, "select"))
+            self.select(found.selection(self._session.search))
 
     def go(self, view: View) -> None:
         self.close_viewer()
@@ -158,8 +161,13 @@ class CurrentPhotos(PhotoList):
         self.box_changed.emit()
         if tiles is self.tiles:
             self.reveal_wanted.emit(rank)
-            # In Found, a selection would narrow what is sent.
-            (self.pick if self._navigation.found is None else self.set_cursor)(rank)
+            if self._navigation.found is None:
+                self.pick(rank)
+                return
+            # In Found, a selection narrows what is sent. The click that led here should not.
+            if self.selection == Selection.span(rank, rank):
+                self.select(Selection())
+            self.set_cursor(rank)
 
     def step_viewer(self, step: int) -> None:
         if self.viewed_tiles is not None and 0 <= self.viewed_rank + step < len(self.viewed_tiles):

@@ -21,6 +21,7 @@ class Indexer(QObject):
     progressed = Signal()
     contents_changed = Signal(bool)  # True once no more photos are on their way.
     updated = Signal(object)
+    edited = Signal()  # The user has changed the collection's folders.
 
     def __init__(self, tasks: Tasks, parent: QObject) -> None:
         super().__init__(parent)
@@ -94,9 +95,18 @@ class Indexer(QObject):
 
     def interrupt(self, work: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
         """Run `work` while nothing is being indexed, then carry on."""
+        if (collection := self._collection) is None:
+            return
+
+        def finish(answer: tuple[T, Hashable]) -> None:
+            outcome, self._version = answer
+            self._check_for_changes(recount=True)
+            if done:
+                done(outcome)
+            self.edited.emit()
+
         self.stop()
-        self._tasks.run("index", work, done)
-        self._version = object()
+        self._tasks.run("index", lambda: (work(), collection.version), finish)
         self.start()
 
     def _finish(self, report: Report | None) -> None:

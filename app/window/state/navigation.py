@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ....core import Filter, Photo
 from ..support.tasks import Tasks
 from . import view_content
+from .found import FoundPhotos
 from .session import Session
-from .view_content import SEARCH_VIEWS, FoundPhotos, View, ViewContent
+from .view_content import SEARCH_VIEWS, View, ViewContent
 
 KEEP_OLD_TILES_MS = 400  # How long the old tiles stay while the new ones load.
 
@@ -26,9 +27,10 @@ class Navigation(QObject):
         self.view = self._before_stack = View.EXPLORE
         self.content = ViewContent()
         self.loading = False
-        self.outdated = False  # The collection has changed since the content was read.
         self.error = ""
         self._contents: dict[View, ViewContent] = {}
+        self._outdated: set[View] = set()
+        self._round_outdated = False  # The collection changed while a round was running.
         self._scopes: dict[View, Filter] = {}
         self._where = Filter()
         self._seed = 0
@@ -41,6 +43,11 @@ class Navigation(QObject):
         session.results_changed.connect(self._follow_results)
 
     @property
+    def outdated(self) -> bool:
+        """Whether the collection has changed since this view's content was read."""
+        return (self._before_stack if self.view is View.STACK else self.view) in self._outdated
+
+    @property
     def found(self) -> FoundPhotos | None:
         source = self.content.source
         return source if self.view is View.FOUND and isinstance(source, FoundPhotos) else None
@@ -50,7 +57,8 @@ class Navigation(QObject):
         self._load()
 
     def open_stack(self, photos: Sequence[Photo]) -> None:
-        self._before_stack = self.view
+        if self.view is not View.STACK:
+            self._before_stack = self.view
         self._contents[View.STACK] = view_content.stack(photos)
         self.go(View.STACK)
 
@@ -74,23 +82,41 @@ class Navigation(QObject):
 
     def mark_outdated(self) -> None:
         """Note a change in the collection, and leave the tiles where they are."""
-        self.outdated = True
-        self._forget(*(view for view in View if view not in (self.view, *SEARCH_VIEWS)))
+        self._tasks.cancel((self, "extend"))
+        kept = {self._before_stack if self.view is View.STACK else self.view, *SEARCH_VIEWS}
+        self._forget(*(view for view in View if view not in kept))
+        self._outdated, self._round_outdated = kept, self._session.running
         self.changed.emit()
 
     def refresh(self) -> None:
-        self.outdated = False
+        self._outdated.clear()
+        self._round_outdated = False
         self.refreshing.emit()
         self._forget(*(view for view in View if view not in SEARCH_VIEWS))
         self._session.look_up_examples(rerun=True)
-        if self.view not in SEARCH_VIEWS:
+        if self.view is View.STACK:  # Its files may have changed, so it is opened anew.
+            self.close_stack()
+        elif self.view not in SEARCH_VIEWS:
             self._load()
         self.changed.emit()
+
+    def extend(self, allowed: Callable[[], bool]) -> None:
+        """Put new photos behind Explore's tiles, if that is still `allowed` once they are read."""
+
+        def show(content: ViewContent | None) -> None:
+            if content is not None and allowed():
+                self._outdated.discard(View.EXPLORE)
+                self._show(content)
+
+        if (collection := self._session.collection) and allowed():
+            read = partial(view_content.extended, collection, self._where, self._seed, self.content)
+            self._tasks.run("search", read, show, lambda error: None, key=(self, "extend"))
 
     def _reset(self) -> None:
         self._contents.clear()
         self._scopes.clear()
-        self._where, self._seed, self.outdated = self._session.where, 0, False
+        self._outdated.clear()
+        self._where, self._seed, self._round_outdated = self._session.where, 0, False
         self._clear()
         self._go_to_start()
 
@@ -111,7 +137,9 @@ class Navigation(QObject):
             self._where = self._session.where
             browsing = (View.EXPLORE, View.DATES, View.FOLDERS)
             self._forget(*browsing)
-            if self.view in browsing:
+            if self.view is View.STACK:
+                self.close_stack()
+            elif self.view in browsing:
                 self._load()
 
     def _follow_round(self) -> None:
@@ -122,12 +150,16 @@ class Navigation(QObject):
 
     def _follow_results(self) -> None:
         self._forget(*SEARCH_VIEWS)
+        if not self._round_outdated:
+            self._outdated -= set(SEARCH_VIEWS)
+        self._round_outdated = False
         if self.view in SEARCH_VIEWS:
             self._load()
 
     def _load(self) -> None:
         session, view = self._session, self.view
-        self._tasks.cancel(self)
+        for key in (self, (self, "extend")):
+            self._tasks.cancel(key)
         self.loading = True
         self._old_tiles_timer.start()
         if view in SEARCH_VIEWS and session.running:
@@ -138,6 +170,7 @@ class Navigation(QObject):
             make = view_content.results if view is View.RESULTS else view_content.found
             self._show(make(session.results, session.state.shown_round))
         elif reader := self._reader(view):
+            self._outdated.discard(view)
             lane = "background" if view is View.DUPLICATES else "search"
             self._tasks.run(lane, reader, self._show, self._fail, key=self)
             self.changed.emit()

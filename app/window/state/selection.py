@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -10,6 +13,11 @@ class Selection:
     @classmethod
     def span(cls, first: int, last: int) -> "Selection":
         return cls((range(min(first, last), max(first, last) + 1),))
+
+    @classmethod
+    def of(cls, chosen: NDArray[np.bool_]) -> "Selection":
+        edges = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).tolist()
+        return cls(tuple(map(range, edges[::2], edges[1::2])))
 
     def __len__(self) -> int:
         return sum(map(len, self.runs))

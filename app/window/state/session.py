@@ -72,7 +72,7 @@ class SearchState:
 
     def refined(self) -> "SearchState":
         if not self.marks:
-            return SearchState(self.search)
+            return SearchState(replace(self.search, cutoff=None))
         search = replace(self.search, round=self.shown_round.round + 1 if self.shown_round else 1)
         return SearchState(search, (*self.rounds[: self.index + 1], search), self.index + 1)
 

@@ -118,6 +118,8 @@ def read_image(collection: Collection | None, example: PhotoOrPicture, size: int
         elif size > THUMBNAIL_SIZE:
             from ....features.decoding import decode
 
+            if example.path.stat().st_size != example.size:
+                return QImage()  # Edited since. It must not be kept under the old fingerprint.
             image = decode(example.path, size).image
         elif collection:
             image = open_thumbnail(collection.thumbnail_bytes(example))

@@ -6,13 +6,13 @@ from enum import Enum
 
 import numpy as np
 
-from ....core import Collection, Filter, Hit, Photo, Results
+from ....core import Collection, Filter, Photo, Results
+from ....core.search.results import RowListing
 from ....core.text import counted
 from ....core.work import Search
-from .paging import PhotoOrPicture, TileSource, read_tiles
-from .selection import Selection
+from .found import FoundPhotos
+from .paging import TileSource
 
-DEFAULT_CUTOFF = 20
 PART_PREFIX = "Part of "  # Starts the name of an example that was cut from a photo.
 
 
@@ -44,52 +44,6 @@ class ViewContent:
     captions: bool = False
 
 
-@dataclass(frozen=True)
-class FoundPhotos:
-    """The liked photos, then every result. Those down to the cut-off count as found."""
-
-    liked: Sequence[Photo]
-    results: Results
-
-    def __len__(self) -> int:
-        return len(self.liked) + len(self.results)
-
-    def __getitem__(self, ranks: slice) -> list[Hit | PhotoOrPicture]:
-        start, stop = (max(0, end - len(self.liked)) for end in (ranks.start, ranks.stop))
-        return [*self.liked[ranks], *self.results[start:stop]]
-
-    def cutoff(self, search: Search) -> int:
-        return min(DEFAULT_CUTOFF if search.cutoff is None else search.cutoff, len(self.results))
-
-    def sections(self, search: Search) -> Sections:
-        cutoff = self.cutoff(search)
-        titles = [
-            f"Liked: {len(self.liked):,}",
-            f"Best results: {cutoff:,}",
-            "Below the cut-off, and not included. Use a photo's scissors to cut after it.",
-        ]
-        return Sections(
-            [len(self.liked), cutoff, len(self.results) - cutoff], titles.__getitem__, 2
-        )
-
-    def selection(self, search: Search) -> Selection:
-        """The tiles above the cut-off, less those unliked or unmarked since the round."""
-        count = len(self.liked) + self.cutoff(search)
-        selection = Selection.span(0, count - 1) if count else Selection()
-        kept = set(self.photos(search))
-        for rank, tile in enumerate(read_tiles(self, range(count))):
-            if tile.example not in kept:
-                selection = selection.toggled(rank)
-        return selection
-
-    def photos(self, search: Search) -> list[Photo]:
-        """What is found, with the marks made since the round counted too."""
-        liked = [example for example in search.like if isinstance(example, Photo)]
-        best = [hit.photo for hit in self.results[: self.cutoff(search)]]
-        unliked = set(search.unlike)
-        return [photo for photo in dict.fromkeys([*liked, *best]) if photo not in unliked]
-
-
 def results(ranked: Results, search: Search) -> ViewContent:
     from_part = any(
         not isinstance(e, Photo) and e.name.startswith(PART_PREFIX) for e in search.like
@@ -103,14 +57,35 @@ def results(ranked: Results, search: Search) -> ViewContent:
 
 
 def found(ranked: Results, search: Search) -> ViewContent:
-    return ViewContent(
-        FoundPhotos([each for each in search.like if isinstance(each, Photo)], ranked)
-    )
+    return ViewContent(FoundPhotos(ranked, search))
+
+
+def found_sections(photos: FoundPhotos, search: Search) -> Sections:
+    liked, cutoff = len(photos.liked), photos.cutoff(search)
+    titles = [
+        f"Liked: {liked:,}",
+        f"Best results: {cutoff:,}",
+        "Below the cut-off, and not included unless liked. Use a photo's scissors to cut after it.",
+    ]
+    return Sections([liked, cutoff, len(photos.results) - cutoff], titles.__getitem__, 2)
 
 
 def explore(collection: Collection, where: Filter, seed: int) -> ViewContent:
     source = collection.overview(seed, where, stacked=True)
     return ViewContent(source, "A varied sample comes first. Like a photo to find more like it.")
+
+
+def extended(
+    collection: Collection, where: Filter, seed: int, shown: ViewContent
+) -> ViewContent | None:
+    """Explore with new photos behind those that are shown. None if one of those is gone."""
+    now, before = collection.overview(seed, where, stacked=True), shown.source
+    if not (isinstance(now, RowListing) and isinstance(before, RowListing)):
+        return None
+    if (source := now.after(before)) is None:
+        return None
+    advice = "Like a photo to find more like it, or Shuffle for a varied sample of them all."
+    return ViewContent(source, advice if len(source) > len(before) else shown.summary)
 
 
 def browse(collection: Collection, where: Filter, scope: Filter, view: View) -> ViewContent:

@@ -114,7 +114,12 @@ class Viewer(QFrame):
             thumbnails = self._services.thumbnails
             picture = thumbnails.pixmap(example, THUMBNAIL_SIZE, shown=self.canvas.picture)
         if isinstance(example, Photo):
-            self.canvas.show_picture(picture, QSizeF(example.width, example.height))
+            size = QSizeF(example.width, example.height)
+            if picture is not None and example in self._sharp:
+                # The file may have been cropped or turned since it was indexed.
+                fit = Qt.AspectRatioMode.KeepAspectRatioByExpanding
+                size = QSizeF(picture.size()).scaled(size, fit)
+            self.canvas.show_picture(picture, size)
         elif picture is not None:
             self.canvas.show_picture(picture, QSizeF(picture.size()))
 

@@ -30,6 +30,8 @@ class Subset:
         self._leaders = _pair_up(files, self.passes, view.format_ids.get("raw"), rows, stacked)
         ids = np.flatnonzero(self.passes)
         groups = self.groups_of(ids)
+        self.group_of_file = np.full(len(self.passes), -1, np.int32)  # -1 if it does not pass
+        self.group_of_file[ids] = groups
         self.sizes = np.bincount(groups, minlength=rows).astype(np.int32)
         self.allowed: NDArray[np.bool_] = self.sizes > 0
         self.hits = int(np.count_nonzero(self.allowed)) if stacked else len(ids)

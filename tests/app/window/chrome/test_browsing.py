@@ -6,6 +6,7 @@ from pictures import photo
 from PIL import Image
 from PySide6.QtCore import QDate
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTreeWidgetItemIterator
 
 from morelike.app.window.chrome.browse_tree import Branch
 from morelike.app.window.grid.tile_painter import stack_badge
@@ -46,7 +47,8 @@ def test_filters_narrow_every_view_and_say_when_nothing_passes(browsing, picture
     assert sorted(user.names(3)) == ["red/03.jpg", "red/07.jpg", "red/11.jpg"]
     user.click("", within=popup.after)
     popup.after.day.setDate(QDate(2022, 6, 1))
-    user.click("JPEG (36)")
+    user.settle()
+    user.click("JPEG (2)")
     assert sorted(user.names()) == ["blue/07.jpg", "blue/11.jpg"]
     user.click("Any folder")
     user.choose(pictures / "red")
@@ -74,3 +76,48 @@ def test_a_long_tree_is_filled_and_a_newer_one_replaces_it(browsing):
         tree._fill([Branch("All", Filter(), count, branches)])
     browsing.settle()
     assert tree.topLevelItem(0).childCount() == 450
+
+
+def tree_rows(user):
+    tree = user.window.photo_area.tree
+    tree.expandAll()
+    user.settle()
+    return [each.value() for each in QTreeWidgetItemIterator(tree)]
+
+
+def test_every_count_is_the_number_of_tiles(browsing, pictures):
+    user, status = browsing, browsing.window.status.photos
+    (pictures / "red" / "best").mkdir()
+    for copy in ("red/best/03.jpg", "blue/red.jpg"):
+        shutil.copy(pictures / "red/03.jpg", pictures / copy)
+    user.press("Ctrl+R", "F5")
+    assert status.text() == "36 photos in 38 files"
+    user.click("Filter")
+    user.window.toolbar.filters.shape.setFocus()
+    user.press("Down", "Down")
+    assert "JPEG (9)" in user.text(user.window.toolbar.filters)
+    user.press("Esc")
+    assert status.text() == "Filter: 9 of 36 photos"
+    for view, expected in {
+        "Dates": {"All dates": 9, "2020": 3, "April": 1},
+        "Folders": {"All folders": 9, "red": 3, "best": 1, "blue": 4},
+    }.items():
+        user.click(view)
+        rows = tree_rows(user)
+        assert expected.items() <= {row.text(0): int(row.text(1)) for row in rows}.items()
+        for row in rows:
+            user.window.photo_area.tree.setCurrentItem(row)
+            user.settle()
+            assert len(user.photos()) == int(row.text(1)) > 0
+
+
+def test_the_trees_counts_change_when_the_tiles_do(browsing, pictures):
+    user, tree = browsing, browsing.window.photo_area.tree
+    user.click("Folders")
+    photo(pictures / "red" / "new.jpg", 999)
+    user.press("Ctrl+R")
+    assert (len(user.photos()), tree.topLevelItem(0).text(1)) == (36, "36")
+    tree.setFocus()
+    user.press("End")
+    assert (len(user.photos()), tree.currentItem().text(1)) == (13, "13")
+    assert "Show the latest" not in user.text()

@@ -22,7 +22,7 @@ def test_without_a_network_the_window_says_what_is_missing_and_works(
         monkeypatch.setenv(name, str(tmp_path / "cache"))
     user.trigger("add_subject")
     user.click("Download")
-    assert "Searches go by colour and texture only" in user.text(user.window.services.banners)
+    assert "Searches go without “Recognise subjects”" in user.text(user.window.services.banners)
     user.click("I have the files")
     user.choose(tmp_path)
     assert "model.safetensors" in user.text(user.window.services.banners)
@@ -41,8 +41,39 @@ def test_typing_words_offers_the_model_with_its_size_and_time_first(browsing):
     assert user.search.is_empty
 
 
+@pytest.mark.parametrize("moved_on", [False, True])
+def test_a_match_on_subject_awaits_its_model_unless_the_user_moves_on(
+    subject_model, browsing, monkeypatch, moved_on
+):
+    user, others = browsing, models.model_folder
+    user.press("Right", "M")
+    shown = user.photos()
+    user.trigger("match_subject")
+    monkeypatch.setattr(
+        models, "model_folder", lambda n: subject_model if n == "subject" else others(n)
+    )
+    user.dialog.accept()
+    if moved_on:
+        user.current.pick(3)
+        user.wait(lambda: "is ready" in user.toast)
+        user.settle()
+        assert (user.search.features, user.photos()) == (None, shown)
+    else:
+        user.wait(lambda: "Match: subject" in user.text())
+        user.settle()
+        assert set(user.window.session.results.explanation.family_weights) == {"object", "scene"}
+
+
+@pytest.fixture(scope="session")
+def subject_model():
+    models.prepare("subject")
+    return models.model_folder("subject")
+
+
 @pytest.mark.words
-def test_phrases_stay_in_the_query_and_can_be_unliked(words_model, user, tmp_path, monkeypatch):
+def test_a_phrase_awaits_its_model_stays_in_the_query_and_can_be_unliked(
+    words_model, user, tmp_path, monkeypatch
+):
     others = models.model_folder
     monkeypatch.setattr(
         models, "model_folder", lambda n: words_model if n == "words" else others(n)
@@ -50,11 +81,13 @@ def test_phrases_stay_in_the_query_and_can_be_unliked(words_model, user, tmp_pat
     for seed, (name, tint) in enumerate([*TINTS.items()] * 2):
         photo(tmp_path / "Few" / f"{name} {seed}.jpg", seed, tint=tint)
     user.launch(tmp_path / "Few")
-    user.trigger("add_words")
-    user.click("Turn on")
     user.press("Ctrl+F")
     user.type("green")
     user.press("Return")
+    user.click("Turn on")
+    user.wait(lambda: user.view == "Results")
+    user.settle()
+    assert "Show the latest" not in user.text()
     assert user.names(1)[0].startswith("green")
     user.press("Right", "L", "Return", "Ctrl+F")
     user.type("-red")

@@ -63,10 +63,10 @@ def test_found_follows_its_cut_off_and_later_marks(browsing, tmp_path):
     listed = [
         each["relative"] for each in json.loads((tmp_path / "found.json").read_text())["photos"]
     ]
-    assert listed == [shown[rank].relative for rank in (0, 9, 10, 1, 3, 4)]
+    assert listed == [shown[rank].relative for rank in (0, 1, 3, 4, 9, 10)]
     assert user.toast == "Listed 6 photos in found.json."
     user.press("Ctrl+A", "Ctrl+C")
-    assert copied() == [shown[rank].path for rank in (0, 1, 3, 4)]
+    assert copied() == [shown[rank].path for rank in (0, 1, 3, 4, 9, 10)]
     user.press("M")
     assert user.view == "Results"
 

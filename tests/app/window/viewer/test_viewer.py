@@ -55,3 +55,36 @@ def test_an_example_opens_in_the_viewer_and_leaves_the_grid_alone(browsing):
     assert (user.current.photo, user.current.cursor) == (user.search.like[0], 35)
     user.press("U", "Esc")
     assert user.search.unlike == (user.photos(1)[0],)
+
+
+def test_the_scissors_are_not_offered_for_an_example_in_the_viewer(browsing):
+    user, strip = browsing, browsing.window.sidebar.liked.grid
+    user.press("Right", "M", "Right", "Right")
+    QTest.mouseDClick(strip.viewport(), LEFT, NO_KEYS, strip.tile_rect(0).center())
+    user.settle()
+    user.press("C")
+    assert (user.current.photo, user.search.cutoff) == (user.search.like[0], None)
+
+
+def test_a_photo_turned_since_it_was_indexed_is_not_stretched(browsing):
+    user = browsing
+    user.press("Ctrl+2", "Right", "Right")
+    assert (user.current.photo.width, user.current.photo.height) == (120, 80)
+    photo(user.current.photo.path, 999, (80, 120))
+    user.press("Space")
+    frame = user.window.viewer.canvas.frame
+    assert frame.width() / frame.height() == pytest.approx(80 / 120)
+
+
+def test_a_large_tile_keeps_no_edit_that_was_taken_back(browsing, pictures):
+    user, thumbnails = browsing, browsing.window.services.thumbnails
+    path = photo(pictures / "large.jpg", 1, (1500, 1000), tint=(255, 0, 0))
+    user.press("Ctrl+R", "F5", "Ctrl+2")
+    large, original = user.photos(1)[0], path.read_bytes()
+    photo(path, 2, (1400, 1000), tint=(0, 0, 255))
+    user.press(*["+"] * 5)
+    path.write_bytes(original)
+    user.press("F5")
+    shown = thumbnails.pixmap(large, user.grid.arrangement.side, crop=True).toImage()
+    assert shown.width() > 400
+    assert shown.pixelColor(9, 9).red() > 150

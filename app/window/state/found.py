@@ -1,0 +1,61 @@
+"""What counts as found. One selection of tiles gives the count, Ctrl+A and the photos to send."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....core import Hit, Photo, Results
+from ....core.work import Search
+from .paging import PhotoOrPicture, read_photos
+from .selection import Selection
+
+DEFAULT_CUTOFF = 20
+FIRST_LOOK = 4096  # How far down the ranking a newly marked photo is sought at first.
+
+
+class FoundPhotos:
+    """The liked photos that pass the filter, then every result."""
+
+    def __init__(self, results: Results, search: Search) -> None:
+        self.results = results
+        self.liked = [e for e in search.like if isinstance(e, Photo) and results.passes_filter(e)]
+        self._round = search
+        self._ranks: dict[Photo, int | None] = {p: rank for rank, p in enumerate(self.liked)}
+        self._last: tuple[Search, Selection] | None = None
+
+    def __len__(self) -> int:
+        return len(self.liked) + len(self.results)
+
+    def __getitem__(self, ranks: slice) -> list[Hit | PhotoOrPicture]:
+        start, stop = (max(0, end - len(self.liked)) for end in (ranks.start, ranks.stop))
+        return [*self.liked[ranks], *self.results[start:stop]]
+
+    def cutoff(self, search: Search) -> int:
+        return min(DEFAULT_CUTOFF if search.cutoff is None else search.cutoff, len(self.results))
+
+    def selection(self, search: Search) -> Selection:
+        """The tiles that are liked now, and the results down to the cut-off but the unliked."""
+        if (last := self._last) is None or last[0] is not search:
+            chosen = np.zeros(len(self), bool)
+            chosen[len(self.liked) : len(self.liked) + self.cutoff(search)] = True
+            chosen[self._ranks_of(search.unlike)] = False
+            chosen[self._ranks_of(search.like)] = True
+            last = self._last = search, Selection.of(chosen)
+        return last[1]
+
+    def photos(self, search: Search) -> list[Photo]:
+        return read_photos(self, self.selection(search))
+
+    def _ranks_of(self, examples: Sequence[PhotoOrPicture]) -> list[int]:
+        """The ranks of those that have a tile. No photo is read for this."""
+        photos = [each for each in examples if isinstance(each, Photo)]
+        sought = [p for p in photos if p not in self._ranks and self._round.mark_of(p) is None]
+        depth = FIRST_LOOK
+        while sought:
+            places = self.results.places_of_files(depth)
+            for photo in sought:
+                place = places.item(photo.id) if self.results.passes_filter(photo) else -1
+                if place < depth:
+                    self._ranks[photo] = None if place < 0 else len(self.liked) + place
+            sought, depth = [p for p in sought if p not in self._ranks], 8 * depth
+        return [rank for photo in photos if (rank := self._ranks.get(photo)) is not None]
