@@ -27,6 +27,7 @@ from .search.results import FileListing, Listing, Results, RowListing
 if TYPE_CHECKING:
     from PIL import Image
 
+    from .duplicates.groups import Duplicates
     from .values.statistics import FeatureTable
     from .work import Work
 
@@ -211,11 +212,19 @@ class Collection:
         rows = varied_order(view.snapshot, subset.allowed, seed)
         return RowListing(view, subset, lambda k: (rows[:k], np.zeros(k)), subset.hits)
 
-    def duplicates(self) -> list[list[Photo]]:
-        """Groups of copies and near-copies, each with its largest photo first."""
+    def duplicates(
+        self,
+        progress: Callable[[int, int], object] | None = None,
+        cancel: threading.Event | None = None,
+    ) -> "Duplicates":
+        """Groups of files that exist now and show one picture, each with its best file first.
+
+        `progress` gets the files checked, and all that need checking.
+        """
         from .duplicates.groups import duplicate_groups
 
-        return duplicate_groups(self._reader.view().with_exact_codes("look"))
+        view = self._reader.view().with_exact_codes("look")
+        return duplicate_groups(view, progress, cancel or threading.Event())
 
     def feature_table(
         self, features: str | Sequence[str] | None = None, examples: Iterable[Example] | None = None

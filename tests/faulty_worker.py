@@ -28,7 +28,7 @@ def note(line):
         print(line, file=log)
 
 
-def misbehave(path, reserve):
+def misbehave(path, *size, reserve):
     note(path.name)
     noted = Path(sys.argv[1]).read_text().split()
     first_time = noted.count(path.name) == 1
@@ -47,7 +47,7 @@ def misbehave(path, reserve):
         time.sleep(0.15)
         note("end")
     print("noise from a decoder", flush=True)
-    return decode(path)
+    return decode(path, *size)
 
 
 def faulty_extractor(name):

@@ -19,8 +19,8 @@ def add_parser(commands: Commands) -> None:
     parser = add_command(
         commands,
         "duplicates",
-        "list copies, and resized or recompressed ones",
-        "Prints each group with its largest photo first, and an empty line between groups. "
+        "list copies, and resized, recompressed or turned ones",
+        "Prints each group with its best file first, and an empty line between groups. "
         "Nothing is deleted.",
     )
     parser.add_argument("folder", metavar="FOLDER", help="an indexed folder")
@@ -28,9 +28,17 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
     place = absolute(args.folder)
-    with open_existing(place) as collection:
-        groups = collection.duplicates()
+    bar = tqdm(desc="Checking", unit=" photos", dynamic_ncols=True, leave=False, disable=None)
+
+    def show(done: int, total: int) -> None:
+        bar.total = total
+        bar.update(done - bar.n)
+
+    with bar, open_existing(place) as collection:
+        groups = found = collection.duplicates(show)
         if place not in collection.roots:
             groups = [g for g in groups if any(photo.path.is_relative_to(place) for photo in g)]
     if args.json:
@@ -39,4 +47,7 @@ def run(args: argparse.Namespace) -> int:
         print("\n\n".join("\n".join(one_line(photo.path) for photo in group) for group in groups))
     photos = counted(sum(map(len, groups)), "photo")
     note(f"{photos} in {counted(len(groups), 'group')}." if groups else "No duplicates.")
+    if found.unchecked:
+        files = counted(found.unchecked, "file was", "files were")
+        note(f"{files} left out: offline, unreadable, or changed since the last `morelike index`.")
     return 0

@@ -22,6 +22,12 @@ def file_state(path: str) -> FileState:
     return FileState.of(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
+def is_sampled(name: str, size: int) -> bool:
+    """Whether a file's fingerprint leaves some of its bytes out."""
+    is_raw = os.path.splitext(name)[1].lower() in RAW_SUFFIXES
+    return size > (4 * _SAMPLED_HEAD if is_raw else _READ_WHOLE_UP_TO)
+
+
 def fingerprint(path: str) -> tuple[bytes, FileState]:
     """Hash a file. It is read whole, which also has it cached for the decoder, unless it is RAW."""
     try:
@@ -30,10 +36,9 @@ def fingerprint(path: str) -> tuple[bytes, FileState]:
         if os.path.islink(path):
             raise OSError(errno.ENOENT, "a link to a file that is missing") from None
         raise
-    is_raw = os.path.splitext(path)[1].lower() in RAW_SUFFIXES
     digest = xxh3_128(b"%d " % state.size)
     with open(path, "rb", buffering=0) as file:
-        if state.size > (4 * _SAMPLED_HEAD if is_raw else _READ_WHOLE_UP_TO):
+        if is_sampled(path, state.size):
             middle = [(state.size * n // (_SAMPLES + 1), _SAMPLE) for n in range(1, _SAMPLES + 1)]
             parts = [(0, _SAMPLED_HEAD), *middle, (state.size - _SAMPLED_TAIL, _SAMPLED_TAIL)]
             for start, length in parts:

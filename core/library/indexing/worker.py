@@ -21,6 +21,7 @@ from ....features.sets import load_extractor
 from ....features.thumbnail import encode_thumbnail, open_thumbnail
 from ..store.records import DecodedPhoto, FileState
 from ..store.thumbnail_packs import PackLocation, read_thumbnail
+from .compare_files import compare_files
 from .fingerprint import file_state
 
 UNRESERVED_BYTES = 24 << 20  # a decoding may take this much memory without asking the parent
@@ -76,13 +77,14 @@ def main() -> None:
     threading.Thread(target=listen, daemon=True).start()
     tasks: dict[str, Callable[..., object]] = {
         "decode": partial(decode_file, reserve=reserve),
+        "compare": partial(compare_files, reserve=reserve),
         "extract": extract,
     }
     loaded = set()
     while True:
         task, *arguments = requests.get()
         faulthandler.dump_traceback_later(_LAST_RESORT_SECONDS, exit=True)
-        needs = "look" if task == "decode" else arguments[0]
+        needs = arguments[0] if task == "extract" else "look"
         try:
             # A step of its own, so that no photo is blamed for a slow or broken installation.
             if needs not in loaded:

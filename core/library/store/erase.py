@@ -6,6 +6,7 @@ from zlib import crc32
 import numpy as np
 
 from ...disk import read_at, size_of
+from . import findings
 from .thumbnail_packs import LOCATION_COLUMNS, PackLocation, segment_path
 from .upgrade import delete_old_catalogues
 from .writer import Writer
@@ -44,6 +45,7 @@ def erase_folders(writer: Writer, folders: list[int], only_missing: bool = False
         else:
             db.execute("DELETE FROM files WHERE folder = ? AND gone IS NOT NULL", (folder,))
     erase_unused(writer)
+    findings.erase_orphans(writer.folder, db)  # also those from before a rebuild
 
 
 def reread_files_of(writer: Writer, rows: list[tuple[int]]) -> None:
@@ -77,6 +79,7 @@ def erase_released(writer: Writer) -> None:
         if erased := erased_rows(writer):
             for matrix in writer.matrices.values():
                 matrix.overwrite(np.array(erased), 0)
+            findings.erase_orphans(writer.folder, db)
             db.execute("DELETE FROM released")
             writer.commit()
             _compact(writer)

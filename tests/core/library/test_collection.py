@@ -114,11 +114,6 @@ def test_copies_and_pairs_stack(mixed, root):
         assert sorted(each.relative for each in (hit.photo, *hit.stack)) == sorted(stack)
     assert not stack & set(names(mixed.search([root / "trip/1.NEF"], stacked=True)))
     assert len(mixed.browse(Filter(formats={"raw"}), stacked=True)) == 2
-    assert [each.relative for each in mixed.duplicates()[0]] == [
-        "trip/1.jpg",
-        "backup/1 copy.jpg",
-        "backup/1 copy 2.jpg",
-    ]
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -6,9 +6,8 @@ from pictures import picture
 from PIL import Image, ImageDraw, ImageOps
 from snapshots import look_snapshot
 
-from morelike.core.duplicates.near_copies import near_copy_groups
+from morelike.core.duplicates.candidates import candidate_sets
 from morelike.features.decoding import decode
-from morelike.features.look.names import columns_of
 from morelike.features.sets import load_extractor
 from morelike.features.thumbnail import encode_thumbnail, open_thumbnail
 
@@ -19,7 +18,7 @@ def codes(image, quality=92):
 
 
 def groups(rows, **options):
-    return sorted(group.tolist() for group in near_copy_groups(look_snapshot(rows, **options)))
+    return sorted(group.tolist() for group in candidate_sets(look_snapshot(rows, **options)))
 
 
 def page(seed):
@@ -64,12 +63,10 @@ def test_blank_frames_are_nobodys_copies_and_a_crowd_of_alike_ones_is_one_group(
     assert groups(rows, live=live) == [[row for row in range(5000, 10_000) if row != 9000]]
 
 
-def test_time_lapse_forms_no_chain():
-    rows = np.tile(codes(picture(3)), (200, 1))
-    first_cell = columns_of("layout").start
-    rows[:, first_cell] = np.arange(200)
-    spans = [np.ptp(rows[group, first_cell]) for group in groups(rows)]
-    assert spans and max(spans) <= 20
+def test_turned_copies_are_candidates():
+    scenes = [picture(seed, (450, 300)) for seed in range(8)]
+    rows = [codes(each.rotate(90 * turn, expand=True)) for each in scenes for turn in range(4)]
+    assert groups(rows) == [list(range(first, first + 4)) for first in range(0, 32, 4)]
 
 
 def test_nothing_to_group():
