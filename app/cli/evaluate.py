@@ -1,8 +1,11 @@
 """`morelike evaluate`: score methods with a simulated user, on a labelled folder."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ...core import MorelikeError
@@ -32,7 +35,7 @@ def add_parser(commands: Commands) -> None:
         default=["auto"],
         metavar="NAMES",
         help="with commas, as in auto,prasad,wavelet; replace parts as in "
-        "prasad:selector=relieff:keep=0.1 (default: auto)",
+        "prasad:selector=relieff:keep=0.1:name=mine (default: auto)",
     )
     parser.add_argument(
         "--features", type=names, metavar="NAMES", help="give every method these sets or families"
@@ -54,6 +57,14 @@ def add_parser(commands: Commands) -> None:
     user.add_argument(
         "--words", action="store_true", help="start from the label as words, and not from a photo"
     )
+    user.add_argument(
+        "--boxes", action="store_true", help="start from the thing's box in a photo (COCO labels)"
+    )
+    user.add_argument(
+        "--judged-only",
+        action="store_true",
+        help="leave unjudged photos out; by default they are misses",
+    )
 
     output = parser.add_argument_group("output")
     output.add_argument(
@@ -63,7 +74,10 @@ def add_parser(commands: Commands) -> None:
         "--find", type=int, metavar="N", help="count the rounds to find N (default: half the label)"
     )
     output.add_argument(
-        "--depth", type=int, default=1000, metavar="N", help="length of the lists (default: 1000)"
+        "--depth",
+        type=int,
+        metavar="N",
+        help="length of the lists (default: 1000, or more for large labels)",
     )
     add_json_option(parser)
     output.add_argument("--csv", action="store_true", help="print a row for each search and round")
@@ -74,7 +88,10 @@ def add_parser(commands: Commands) -> None:
 
 def add_label_options(parser: argparse.ArgumentParser, searches: int) -> None:
     parser.add_argument(
-        "--labels", type=Path, metavar="FILE", help="a CSV or TREC qrels (default: folder names)"
+        "--labels",
+        type=Path,
+        metavar="FILE",
+        help="a CSV, TREC qrels or COCO JSON (default: folder names)",
     )
     parser.add_argument(
         "--searches", type=int, default=searches, metavar="N", help=f"default: {searches}"
@@ -82,23 +99,38 @@ def add_label_options(parser: argparse.ArgumentParser, searches: int) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
 
 
-def open_indexed(folder: str, features: Sequence[str] | None) -> "Collection":
-    """Open a folder with these sets or families indexed; by default, with its own sets."""
+@contextmanager
+def open_indexed(
+    folder: str, out: Path | None, features: Sequence[str], own_sets: bool = False
+) -> Iterator["Collection"]:
+    """The photos to measure, with these sets or families indexed, and perhaps their own sets.
+
+    A part of a larger collection gets an index of its own for the while. A filter would not do,
+    since a round scales the features by the whole collection.
+    """
     from ...core import Collection
     from ...core.demo import demo_folder, open_demo
     from ...features.sets import set_of_family
 
-    collection = open_demo() if absolute(folder) == demo_folder() else Collection.open(folder)
-    try:
-        update_with_bar(collection, features and [set_of_family().get(f, f) for f in features])
-    except BaseException:
-        collection.close()
-        raise
-    return collection
+    place = absolute(folder)
+    with ExitStack() as stack:
+        collection = open_demo() if place == demo_folder() else Collection.open(place)
+        stack.enter_context(collection)
+        if out:
+            make_output_folder(out, *collection.roots)
+        if place not in collection.roots:
+            note(f"Measuring only {place}, a part of {collection.name}, in a temporary index.")
+            home = Path(stack.enter_context(TemporaryDirectory(prefix="morelike-")))
+            collection = stack.enter_context(Collection.open(place, private_home=home))
+        if own_sets:
+            update_with_bar(collection)
+        if features:
+            update_with_bar(collection, [set_of_family().get(name, name) for name in features])
+        yield collection
 
 
-def make_output_folder(out: Path, folder: str | None) -> None:
-    if folder and absolute(out).is_relative_to(absolute(folder)):
+def make_output_folder(out: Path, *photo_folders: Path) -> None:
+    if any(absolute(out).is_relative_to(folder) for folder in photo_folders):
         raise MorelikeError(f"Plots in {out} would be indexed as photos. Choose another --out.")
     out.mkdir(parents=True, exist_ok=True)
 
@@ -110,25 +142,30 @@ def progress_bar(total: int, unit: str) -> "tqdm":
 
 
 def run(args: argparse.Namespace) -> int:
-    from ...core.evaluation import Setup, User, evaluate, pick_queries, read_labels, reports
+    from ...core.evaluation import User, evaluate, pick_queries, read_labels, reports
+    from ...core.evaluation.labels import source_of
+    from ...core.evaluation.setups import by_name
     from ...core.output_files import csv_lines
 
     if args.json and args.csv:
         raise MorelikeError("Choose --json or --csv. With --out, both are written.")
-    user = User(args.rounds, args.page, args.marks, args.likes, args.unlikes, args.wrong, args.seed)
-    setups = list(map(Setup.read, args.methods))
+    if args.words and args.boxes:
+        raise MorelikeError("Choose --words or --boxes to start from.")
+    user = User(**{field.name: getattr(args, field.name) for field in fields(User)})
+    setups = list(by_name(args.methods).values())
     needed = [setup.features or args.features or setup.matched_on for setup in setups]
-    features = [name for each in needed for name in each or ()] if all(needed) else None
-    if args.words:
-        features = [*(features or ()), "words"]
-    if args.out:
-        make_output_folder(args.out, args.folder)
-        if args.labels and absolute(args.labels) == absolute(args.out / reports.QRELS):
+    features = [name for each in needed for name in each or ()] + ["words"] * args.words
+    if args.out and args.labels:
+        written = (absolute(args.out / name) for name in reports.FILES)
+        if absolute(args.labels) in written:
             raise MorelikeError(f"{args.labels} would be overwritten. Choose another --out.")
 
-    with open_indexed(args.folder, features) as collection:
+    with open_indexed(args.folder, args.out, features, not all(needed)) as collection:
         labels = read_labels(collection, args.labels)
-        queries = pick_queries(labels, args.searches, args.seed, int(not args.words), 0, args.words)
+        if args.json or args.csv:
+            note(source_of(labels).describe(reports.LABELS_PRINTED))
+        likes = int(not args.words)
+        queries = pick_queries(labels, args.searches, args.seed, likes, 0, args.words, args.boxes)
         if len(queries) < args.searches:
             note(f"These labels give {len(queries)} different searches.")
         with progress_bar(len(queries) * len(setups), " searches") as bar:
@@ -148,7 +185,7 @@ def run(args: argparse.Namespace) -> int:
         elif args.csv:
             print(*csv_lines(reports.csv_rows(evaluation)), sep="", end="")
         else:
-            print(*reports.tables(evaluation), sep="\n\n")
+            print(reports.as_text(evaluation, reports.LABELS_PRINTED))
         if args.out:
             reports.write_all(evaluation, collection, args.out)
             note(f"Wrote the tables, plots and TREC files to {args.out}")

@@ -1,7 +1,7 @@
 """`morelike reproduce`: rerun the papers' experiments, and write their tables and plots."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ from .common import Commands, add_command, note
 from .evaluate import add_label_options, make_output_folder, open_indexed, progress_bar
 
 if TYPE_CHECKING:
+    from ...core import Collection
+    from ...core.evaluation import Labels
     from ...core.evaluation.charts import Lines
     from ...core.evaluation.tables import Table
 
@@ -40,60 +42,99 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ...core.evaluation.charts import render
-    from ...core.output_files import write_bytes, write_csv, write_text
+    from ...core.evaluation import Setup, read_labels
+    from ...core.evaluation.labels import source_of
+    from ...core.evaluation.provenance import Provenance
 
     if args.labels and not args.folder:
         raise MorelikeError("--labels needs the FOLDER of the photos that it labels.")
     if min(args.searches, args.find) < 1 or args.seed < 0:
         raise MorelikeError("--searches and --find start at 1, and --seed at 0.")
-    make_output_folder(args.out, args.folder)
-    report = ["# The papers' experiments"]
-    for name, table, charts in _experiments(args):
-        print(table, end="\n\n", flush=True)
-        report.append(str(table))
-        write_csv(args.out / f"{name}.csv", [table.header, *table.rows])
-        if charts:
-            size = (480, 320) if len(charts) == 1 else (300, 260)
-            write_bytes(args.out / f"{name}.png", render(charts, size))
-            report.append(f"![{table.title}]({name}.png)")
-        write_text(args.out / "report.md", "\n\n".join(report) + "\n")
+    if args.folder:
+        with open_indexed(args.folder, args.out, ["look"]) as collection:
+            labels = read_labels(collection, args.labels)
+            source, made = source_of(labels), Provenance.of(collection, [Setup("prasad")])
+            report = _Report(
+                args,
+                made.facts()
+                | {
+                    "Labels": f"{source.name}. {source.describe()}",
+                    "Searches": f"Up to {args.searches:,} for each cell of Table 3, and "
+                    f"{10 * args.searches:,} for each share of wavelet features",
+                    "User": "Marks whole pages of 20 without mistakes",
+                },
+            )
+            report.add(_synthetic(args.seed), {})
+            columns = {
+                "labels": f"{source.name} {source.checksum}".strip(),
+                "searches": args.searches,
+            }
+            report.add(_on_photos(args, collection, labels), {**made.columns(), **columns})
+    else:
+        make_output_folder(args.out)
+        _Report(args, {}).add(_synthetic(args.seed), {})
+        note("For Table 3 and the wavelet paper's curves, name a folder of labelled photos.")
     note(f"Wrote the report, the tables and the plots to {args.out}")
     return 0
 
 
-def _experiments(args: argparse.Namespace) -> Iterator[Experiment]:
+class _Report:
+    """Prints and writes each experiment as it ends, so that an interrupted run leaves those."""
+
+    def __init__(self, args: argparse.Namespace, facts: Mapping[str, str]) -> None:
+        from ...core.evaluation.provenance import morelike_version
+        from ...core.evaluation.tables import how_made
+
+        self._out: Path = args.out
+        self._made = {"morelike": morelike_version(), "seed": args.seed}
+        section = how_made({"Morelike": morelike_version(), **facts, "Seed": str(args.seed)})
+        print(section, end="\n\n", flush=True)
+        self._sections = ["# The papers' experiments", section]
+
+    def add(self, experiments: Iterable[Experiment], columns: Mapping[str, object]) -> None:
+        from ...core.evaluation.charts import render
+        from ...core.evaluation.tables import with_columns
+        from ...core.output_files import write_bytes, write_csv, write_text
+
+        for name, table, charts in experiments:
+            print(table, end="\n\n", flush=True)
+            self._sections.append(str(table))
+            rows = with_columns([table.header, *table.rows], {**self._made, **columns})
+            write_csv(self._out / f"{name}.csv", rows)
+            if charts:
+                size = (480, 320) if len(charts) == 1 else (300, 260)
+                write_bytes(self._out / f"{name}.png", render(charts, size))
+                self._sections.append(f"![{table.title}]({name}.png)")
+            write_text(self._out / "report.md", "\n\n".join(self._sections) + "\n")
+
+
+def _synthetic(seed: int) -> Iterator[Experiment]:
     from ...core.evaluation.papers import synthetic
 
-    scores = synthetic.kind_scores(args.seed)
+    scores = synthetic.kind_scores(seed)
     yield "prasad-table-1", synthetic.table_1(scores), []
     yield "prasad-table-2", synthetic.table_2(scores), []
-    table, chart = synthetic.figure_1(synthetic.separations(args.seed))
+    table, chart = synthetic.figure_1(synthetic.separations(seed))
     yield "prasad-figure-1", table, [chart]
-    if args.folder:
-        yield from _on_photos(args)
-    else:
-        note("For Table 3 and the wavelet paper's curves, name a folder of labelled photos.")
 
 
-def _on_photos(args: argparse.Namespace) -> Iterator[Experiment]:
-    from ...core.evaluation import read_labels
+def _on_photos(
+    args: argparse.Namespace, collection: "Collection", labels: "Labels"
+) -> Iterator[Experiment]:
     from ...core.evaluation.papers import experiments
 
-    with open_indexed(args.folder, ["look"]) as collection:
-        labels = read_labels(collection, args.labels)
-        try:
-            with progress_bar(experiments.TABLE_3_STEPS, " cells") as bar:
-                table = experiments.table_3(
-                    collection, labels, args.searches, args.find, args.seed, bar.update
-                )
-        except MorelikeError as error:
-            note(f"Table 3 is left out. {error} Try a lower --find.")
-        else:
-            yield "prasad-table-3", table, []
-        # These are single rounds, so ten times as many cost the same.
-        with progress_bar(len(experiments.PERCENTS), " shares") as bar:
-            table, charts = experiments.wavelet_shares(
-                collection, labels, 10 * args.searches, args.seed, bar.update
+    try:
+        with progress_bar(experiments.TABLE_3_STEPS, " cells") as bar:
+            table = experiments.table_3(
+                collection, labels, args.searches, args.find, args.seed, bar.update
             )
-        yield "wavelet-shares", table, charts
+    except MorelikeError as error:
+        note(f"Table 3 is left out. {error} Try a lower --find.")
+    else:
+        yield "prasad-table-3", table, []
+    # These are single rounds, so ten times as many cost the same.
+    with progress_bar(len(experiments.PERCENTS), " shares") as bar:
+        table, charts = experiments.wavelet_shares(
+            collection, labels, 10 * args.searches, args.seed, bar.update
+        )
+    yield "wavelet-shares", table, charts

@@ -163,9 +163,11 @@ def _search_from(args: argparse.Namespace, collection: "Collection") -> "Search"
     if args.fit_labels is None:
         return search
     from ...core.evaluation.fitting import fit_relieff
-    from ...core.evaluation.labels import read_labels
+    from ...core.evaluation.labels import read_labels, source_of
 
     labels = read_labels(collection, Path(args.fit_labels) if args.fit_labels else None)
+    if args.fit_labels:
+        note(source_of(labels).describe(most=20))
     fitted = fit_relieff(collection, labels, method=search.method, features=search.features)
     return replace(search, selector=fitted)
 

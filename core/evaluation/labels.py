@@ -1,19 +1,42 @@
-"""Which photos of a collection are relevant to what: from folder names, a table or TREC qrels."""
+"""Which photos of a collection are relevant to what: from folder names or from a label file."""
 
 import os
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from random import Random
+
+from xxhash import xxh3_64
 
 from ...features.errors import MorelikeError
 from ..collection import Collection
 from ..filters import Filter
 from ..search.results import Listing
-from .label_files import LabelError, Row, read_rows
+from ..text import counted
+from .label_files import read_file
+from .label_files.rows import Box, LabelError, Reading, Row, some
+from .photo_names import PhotoFinder, folded
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a set of labels came from, for reports."""
+
+    name: str
+    sizes: Mapping[str, int] = field(default_factory=dict)  # of every label in the set
+    photos: int | None = None  # in the collection
+    notes: Sequence[str] = ()
+    checksum: str = ""  # of a file's labels as read, so that its layout does not count
+
+    def describe(self, most: int | None = None) -> str:
+        """How the labels were read, and the sizes of the first `most`."""
+        sizes = [f"{name} ({size:,})" for name, size in self.sizes.items()]
+        sized = f"{counted(len(sizes), 'label')}: {some(sizes, most or len(sizes))}."
+        return " ".join([*self.notes, sized])
 
 
 class Label(ABC):
@@ -21,6 +44,8 @@ class Label(ABC):
 
     name: str
     size: int
+    source: Source
+    boxes: Mapping[Path, Box] = {}  # the largest box of the thing, in the photos that have one
 
     @abstractmethod
     def verdict(self, path: Path) -> bool | None:
@@ -38,144 +63,205 @@ class Label(ABC):
         """Up to `count` different relevant photos."""
         return chance.sample(self.relevant(), min(count, self.size))
 
+    def counted_as(self, path: Path) -> Path:
+        """The file that stands for this one and its copies."""
+        return path
+
 
 Labels = Mapping[str, Label]
 
 
 class ListedLabel(Label):
-    def __init__(self, name: str, relevant: Set[Path], judged: Set[Path]) -> None:
-        self.name, self.size = name, len(relevant)
-        self._relevant, self._judged = relevant, judged
+    """`judged` may be shared between labels; `unjudged` are this label's exceptions to it."""
+
+    def __init__(
+        self,
+        name: str,
+        relevant: Set[Path],
+        judged: Set[Path],
+        unjudged: Set[Path] = frozenset(),
+        boxes: Mapping[Path, Box] | None = None,
+    ) -> None:
+        self.name, self.size, self.boxes = name, len(relevant), boxes or {}
+        self.source = Source("Given in Python", {name: self.size})
+        self._relevant, self._judged, self._unjudged = relevant, judged, unjudged
 
     def verdict(self, path: Path) -> bool | None:
-        return path in self._relevant if path in self._judged else None
+        judged = path in self._judged and path not in self._unjudged
+        return path in self._relevant if judged else None
 
     def relevant(self) -> list[Path]:
         return sorted(self._relevant, key=str)
 
     def irrelevant(self) -> list[Path]:
-        return sorted(self._judged - self._relevant, key=str)
+        return sorted(self._judged - self._relevant - self._unjudged, key=str)
+
+    def fingerprint(self, names: Mapping[Path, str]) -> bytes:
+        relevant = sorted(names[path] for path in self._relevant)
+        return ascii([self.name, relevant, len(self._judged) - len(self._unjudged)]).encode()
 
 
 class FolderLabel(Label):
-    """The photos directly in one folder. Nothing is listed until asked for."""
+    """The photos directly in some folders. Nothing is listed until asked for."""
 
-    def __init__(self, collection: Collection, folder: Path, size: int, labelled: Set[str]) -> None:
-        self.name, self.size = collection.relative_name(folder), size
-        self._collection, self._folder, self._labelled = collection, str(folder), labelled
+    def __init__(
+        self, collection: Collection, name: str, sizes: Mapping[Path, int], labelled: Set[str]
+    ) -> None:
+        self.name, self.size = name, sum(sizes.values())
+        self._collection, self._sizes, self._labelled = collection, sizes, labelled
+        self._folders = set(map(str, sizes))
 
     def verdict(self, path: Path) -> bool | None:
         folder = str(path).rpartition(os.sep)[0]
-        return folder == self._folder if folder in self._labelled else None
+        return folder in self._folders if folder in self._labelled else None
 
     def relevant(self) -> list[Path]:
-        return [hit.path for hit in self._listing()[: self.size]]
+        return [hit.path for listing, size in self._listings() for hit in listing[:size]]
 
     def sample(self, chance: Random, count: int) -> list[Path]:
-        listing = self._listing()
-        places = range(min(self.size, len(listing)))
+        if len(self._sizes) > 1:
+            return super().sample(chance, count)
+        ((listing, size),) = self._listings()
+        places = range(min(size, len(listing)))
         return [listing[at].path for at in chance.sample(places, min(count, len(places)))]
 
     def irrelevant(self) -> list[Path]:
         return sorted((p for p in self._collection.paths() if self.verdict(p) is False), key=str)
 
-    def _listing(self) -> Listing:
-        """The folder's own photos come before those of its subfolders."""
-        return self._collection.browse(Filter(folder=Path(self._folder)), order="folder")
+    def _listings(self) -> list[tuple[Listing, int]]:
+        """A folder's own photos come before those of its subfolders."""
+        return [
+            (self._collection.browse(Filter(folder=folder), order="folder"), size)
+            for folder, size in self._sizes.items()
+        ]
 
 
 def read_labels(collection: Collection, file: str | os.PathLike[str] | None = None) -> Labels:
-    """Read a CSV or qrels file or, without one, take each photo's folder as its label."""
+    """Read a table, qrels or COCO's JSON or, without a file, take each photo's folder."""
     if file is None:
         return _folder_labels(collection)
-    file = Path(file).expanduser()
-    return _file_labels(file, read_rows(file), _Finder(collection, file))
+    return _file_labels(collection, Path(file).expanduser())
 
 
-def labels_from(given: Mapping[Path, str]) -> Labels:
-    """Labels from a mapping of absolute path to name."""
+def labels_from(given: Mapping[Path, str | Iterable[str]]) -> Labels:
+    """Labels from a mapping of absolute path to one name, or several."""
     members, judged = defaultdict(set), set(given)
-    for path, name in given.items():
-        members[name].add(path)
-    return {name: ListedLabel(name, members[name], judged) for name in sorted(members)}
+    for path, names in given.items():
+        for name in [names] if isinstance(names, str) else names:
+            members[name].add(path)
+    labels = [ListedLabel(name, members[name], judged) for name in sorted(members)]
+    return _with_source(labels, "Given in Python")
+
+
+def source_of(labels: Labels) -> Source:
+    return next(iter(labels.values())).source
+
+
+def _with_source(
+    labels: Sequence[Label],
+    name: str,
+    photos: int | None = None,
+    notes: Sequence[str] = (),
+    checksum: str = "",
+) -> Labels:
+    source = Source(name, {label.name: label.size for label in labels}, photos, notes, checksum)
+    for label in labels:
+        label.source = source
+    return {label.name: label for label in labels}
 
 
 def _folder_labels(collection: Collection) -> Labels:
-    sizes = {folder: size for folder, size in collection.folders().items() if size}
-    if len(collection.roots) == 1:
-        sizes.pop(collection.roots[0], None)
-    if len(sizes) < 2:
+    roots, folders = collection.roots, collection.folders()
+    named: dict[str, dict[Path, int]] = defaultdict(dict)
+    for folder, size in sorted(folders.items()):
+        if len(roots) > 1:
+            # Roots of one name share their labels: the cats of one are cats in the other too.
+            root = next(root for root in roots if folder.is_relative_to(root))
+            named[folder.relative_to(root.parent).as_posix()][folder] = size
+        elif folder not in roots:
+            named[collection.relative_name(folder)][folder] = size
+    if len(named) < 2:
         raise MorelikeError(
             "Folder names give fewer than two labels here: "
             "put the photos in a folder for each label, or use a label file."
         )
-    labelled = set(map(str, sizes))
-    labels = (FolderLabel(collection, folder, sizes[folder], labelled) for folder in sorted(sizes))
-    return {label.name: label for label in labels}
+    labelled = {str(folder) for sizes in named.values() for folder in sizes}
+    labels = [FolderLabel(collection, name, sizes, labelled) for name, sizes in named.items()]
+    photos = sum(folders.values())
+    loose = photos - sum(label.size for label in labels)
+    notes = [f"Unjudged, since in no subfolder: {counted(loose)}."] if loose else []
+    return _with_source(labels, "Folder names", photos, notes)
 
 
-def _file_labels(file: Path, rows: Iterable[Row], finder: "_Finder") -> Labels:
-    names: dict[str, str] = {}
-    verdicts: dict[str, dict[Path, Row]] = defaultdict(dict)
-    labelled: set[Path] = set()
-    for row in rows:
-        path = finder.find(row)
-        name = names.setdefault(_folded(" ".join(row.label.split())), row.label)
-        earlier = verdicts[name].setdefault(path, row)
-        if earlier.relevant != row.relevant:
-            problem = f"{row.photo!r} was judged otherwise for {name!r} on line {earlier.line}"
-            raise LabelError(file, row.line, problem)
-        if row.relevant is None:
-            labelled.add(path)
-    return {
-        name: ListedLabel(
+def _file_labels(collection: Collection, file: Path) -> Labels:
+    finder = PhotoFinder(collection)
+    reading = read_file(file, finder.is_photo)
+    lines = dict(reading.listed)
+    for row in reading.rows:
+        lines.setdefault(row.photo, row.line)
+    paths = finder.find_all(file, lines, may_lack=reading.sizes is not None)
+    lacking = [repr(name) for name in lines if name not in paths]
+    rows = _rows_by_label(file, reading, paths)
+    if not rows:
+        problem = "the collection has none of the photos that it labels"
+        raise LabelError(file, None, f"{problem}, such as {reading.rows[0].photo!r}")
+
+    listed = {paths[name] for name in reading.listed if name in paths}
+    turned = _turned(collection, reading, paths)
+    labels = [
+        ListedLabel(
             name,
-            {path for path, row in verdicts[name].items() if row.relevant is not False},
-            labelled or set(verdicts[name]),
+            {path for path, row in rows[name].items() if row.relevant},
+            listed or set(rows[name]),
+            {path for path, row in rows[name].items() if row.relevant is None},
+            {path: row.box for path, row in rows[name].items() if row.box and path not in turned},
         )
-        for name in sorted(verdicts, key=_folded)
+        for name in sorted(rows, key=folded)
+    ]
+    names = {path: collection.relative_name(path) for path in paths.values()}
+    notes = list(reading.notes)
+    if lacking:
+        notes.append(
+            f"Not in the collection: {counted(len(lacking), 'image')} ({some(lacking, 3)})."
+        )
+    if unlisted := len(finder) - len(names):
+        notes.append(f"Unjudged, since the file does not label them: {counted(unlisted)}.")
+    if turned:
+        notes.append(
+            f"Left without boxes, since turned from the file's size: {counted(len(turned))}."
+        )
+    checksum = xxh3_64(b"".join(label.fingerprint(names) for label in labels)).hexdigest()
+    return _with_source(labels, file.name, len(finder), notes, checksum)
+
+
+def _rows_by_label(
+    file: Path, reading: Reading, paths: Mapping[str, Path]
+) -> dict[str, dict[Path, Row]]:
+    spellings: dict[str, str] = {}
+    rows: dict[str, dict[Path, Row]] = defaultdict(dict)
+    for row in reading.rows:
+        if path := paths.get(row.photo):
+            name = spellings.setdefault(_label_key(row.label), row.label)
+            earlier = rows[name].setdefault(path, row)
+            if earlier.relevant != row.relevant:
+                place = f" on line {earlier.line}" if earlier.line else ""
+                problem = f"{row.photo!r} was judged otherwise for {name!r}{place}"
+                raise LabelError(file, row.line, problem)
+    return rows
+
+
+@lru_cache(1 << 14)
+def _label_key(name: str) -> str:
+    """Spellings that differ in case, spacing, letter width or a full stop are one label."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".\0")
+
+
+def _turned(collection: Collection, reading: Reading, paths: Mapping[str, Path]) -> set[Path]:
+    """The photos that are upright here and on their side in the file, or the reverse."""
+    return {
+        photo.path
+        for name, (width, height) in (reading.sizes or {}).items()
+        if name in paths
+        and (photo := collection.photo(paths[name]))
+        and (photo.width - photo.height) * (width - height) < 0
     }
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
-
-
-class _Finder:
-    """Finds the one photo that a label file means, by any ending of its path that is unique."""
-
-    def __init__(self, collection: Collection, file: Path) -> None:
-        self._collection, self._file = collection, file
-
-    def find(self, row: Row) -> Path:
-        if (path := self._collection.path_of(row.photo)) and (
-            photo := self._collection.photo(path)
-        ):
-            return photo.path
-        parts = _folded(row.photo).replace("\\", "/").split("/")
-        written = "/" + "/".join(part for part in parts if part not in ("", ".", ".."))
-        found = [path for path in self._by_name.get(parts[-1], ()) if self._agrees(path, written)]
-        if len(found) == 1:
-            return found[0]
-        problem = f"the collection has no photo {row.photo!r}"
-        if found:
-            one, other = (self._collection.relative_name(path) for path in found[:2])
-            problem = f"{row.photo!r} could be {one!r} or {other!r}; write the one you mean"
-        raise LabelError(self._file, row.line, problem)
-
-    def _agrees(self, path: Path, written: str) -> bool:
-        """The file may leave out folders or the suffix, or come from another computer."""
-        whole = _folded(path.as_posix())
-        return (
-            whole.endswith(written)
-            or whole.rpartition(".")[0].endswith(written)
-            or written.endswith("/" + _folded(self._collection.relative_name(path)))
-        )
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Path]]:
-        paths = defaultdict(list)
-        for path in self._collection.paths():
-            for name in {_folded(path.name), _folded(path.stem)}:
-                paths[name].append(path)
-        return paths

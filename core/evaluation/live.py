@@ -9,8 +9,9 @@ from ..photos import Photo
 from ..work import Search
 from .labels import Label, Labels
 from .measures import Verdicts
+from .trials import depth_for
 
-DEPTH = 3000
+LEAST_DEPTH = 3000
 
 
 class LiveScores(NamedTuple):
@@ -19,13 +20,13 @@ class LiveScores(NamedTuple):
 
 
 def likely_label(labels: Labels, search: Search) -> Label | None:
-    """The label that most of the first few likes have, if they have any."""
+    """The label that most of the first few likes have, if they have any; of equals, the rarest."""
     liked = [example.path for example in search.like if isinstance(example, Photo)][:5]
 
     def votes(label: Label) -> int:
         return sum(bool(label.verdict(path)) for path in liked)
 
-    best = max(labels.values(), key=votes, default=None)
+    best = max(labels.values(), key=lambda label: (votes(label), -label.size), default=None)
     return best if best and votes(best) else None
 
 
@@ -37,13 +38,14 @@ class LiveScorer:
     """
 
     def __init__(self) -> None:
-        self._rankings: dict[tuple[str, str, Search], list[Path]] = {}
+        self._rankings: dict[tuple[str, str, Search, int], list[Path]] = {}
 
     def score(self, collection: Collection, rounds: Sequence[Search], label: Label) -> LiveScores:
         state = collection.id, collection.version
-        keys = [(*state, search) for search in rounds]
+        depth = max(LEAST_DEPTH, depth_for(label.size))
+        keys = [(*state, search, depth) for search in rounds]
         self._rankings = {
-            key: self._rankings.get(key) or [hit.path for hit in key[2].run(collection)[:DEPTH]]
+            key: self._rankings.get(key) or [hit.path for hit in key[2].run(collection)[:depth]]
             for key in keys
         }
         examples = (example for search in rounds for example in (*search.like, *search.unlike))

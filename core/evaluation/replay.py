@@ -15,6 +15,7 @@ from ..output_files import write_text
 from ..photos import Photo, PhotoRef, Picture
 from ..work import Search
 from ..work.settings import from_settings, to_settings
+from .provenance import contents_checksum, morelike_version
 
 FORMAT = "morelike-search"
 # In order: each turns a file's content into the next version's. The searches have their own.
@@ -52,7 +53,7 @@ class _IndexState:
     def of(cls, collection: Collection) -> "_IndexState":
         status, snapshot = collection.status(), collection.snapshot()
         coverage = {name: count for name, count in status.coverage.items() if count}
-        contents = f"{int(snapshot.keys[snapshot.live].sum()):016x}"
+        contents = contents_checksum(collection)
         return cls(
             status.photos, contents, coverage, {n: snapshot.sets[n].recipe for n in coverage}
         )
@@ -75,6 +76,7 @@ def export_search(collection: Collection, rounds: Sequence[Search], file: Path) 
     content = {
         "format": FORMAT,
         "version": 1 + len(MIGRATIONS),
+        "morelike": morelike_version(),
         "collection": vars(_IndexState.of(collection)),
         "rounds": [_written(collection, search) for search in rounds],
     }

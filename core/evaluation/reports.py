@@ -9,14 +9,19 @@ from typing import Any
 
 from ..collection import Collection
 from ..output_files import write_bytes, write_csv, write_text
+from ..text import counted
 from .charts import Lines, Series, render
+from .labels import Source
 from .measures import MEASURE_TITLES, Difference, estimate, paired_test
-from .tables import Table
-from .trec import file_name, write_qrels, write_run
+from .simulation import User
+from .tables import Table, how_made, with_columns
+from .trec import file_names, write_qrels, write_run
 from .trials import Evaluation, Scores
 
 VERSION = 1
 QRELS = "searches.qrels"
+FILES = (QRELS, "scores.md", "scores.json", "scores.csv")
+LABELS_PRINTED = 100
 
 
 def _titles(evaluation: Evaluation) -> dict[str, str]:
@@ -35,12 +40,94 @@ def _differences(evaluation: Evaluation) -> dict[str, Difference]:
     return {method: paired_test(final(method), final(first)) for method in others}
 
 
+def _sources(evaluation: Evaluation) -> list[Source]:
+    return list({id(q.label.source): q.label.source for q in evaluation.queries}.values())
+
+
+def _seed(evaluation: Evaluation) -> int | None:
+    """The one that picked the queries, unless they were put together in another way."""
+    seeds = {query.seed for query in evaluation.queries}
+    return seeds.pop() if len(seeds) == 1 else None
+
+
+def _start(evaluation: Evaluation) -> str:
+    starts = (
+        " and ".join(
+            counted(count, *nouns)
+            for count, *nouns in (
+                (len(query.boxes), "box", "boxes"),
+                (len(query.like) - len(query.boxes), "like"),
+                (len(query.unlike), "unlike"),
+                (len(query.text), "phrase"),
+            )
+            if count
+        )
+        for query in evaluation.queries
+    )
+    return " or ".join(dict.fromkeys(starts))
+
+
+def describe_user(user: User) -> str:
+    limits = [
+        f"at most {counted(most, noun)} a round"
+        for most, noun in ((user.marks, "mark"), (user.likes, "like"), (user.unlikes, "unlike"))
+        if most is not None
+    ]
+    return ", ".join(
+        [
+            f"{counted(user.rounds, 'round')} after the first",
+            f"pages of {user.page:,}",
+            *(limits or ["marks the whole page"]),
+            f"{100 * user.wrong:g}% of marks wrong (seed {user.seed})",
+            f"unjudged photos {'are left out' if user.judged_only else 'count as misses'}",
+        ]
+    )
+
+
+def _features_of(evaluation: Evaluation, method: str) -> list[str]:
+    return list(evaluation.setups[method].matched_on or evaluation.made.recipes)
+
+
+def facts(evaluation: Evaluation, most_labels: int | None = None) -> dict[str, str]:
+    """All that the figures depend on."""
+    methods = (
+        f"{name}{'' if name == setup.parts else f' = {setup.parts}'} "
+        f"on {'+'.join(_features_of(evaluation, name))}"
+        for name, setup in evaluation.setups.items()
+    )
+    searched = len({query.label.name for query in evaluation.queries})
+    seed = _seed(evaluation)
+    known = evaluation.made.facts() | {
+        "Methods": "; ".join(methods),
+        "Labels": " ".join(f"{s.name}. {s.describe(most_labels)}" for s in _sources(evaluation)),
+        "Searches": f"{len(evaluation.queries):,} for {counted(searched, 'label')}, from "
+        f"{_start(evaluation)}{'' if seed is None else f', picked with seed {seed}'}",
+        "User": describe_user(evaluation.user),
+    }
+    sources = _sources(evaluation)
+    if common := [n for each in sources for n, size in each.sizes.items() if size == each.photos]:
+        known["Not searched, since every photo has them"] = ", ".join(common)
+    if evaluation.copies:
+        known["Copies"] = f"{counted(evaluation.copies, 'file')} counted as one photo with another"
+    return known
+
+
+def as_text(evaluation: Evaluation, most_labels: int | None = None) -> str:
+    """Markdown, which also reads well in a terminal."""
+    return "\n\n".join([*map(str, tables(evaluation)), how_made(facts(evaluation, most_labels))])
+
+
+def _scorers(evaluation: Evaluation, method: str, round_: int) -> str:
+    ran = evaluation.scorers(method, round_)
+    return ", ".join(f"{name} ({count})" if len(ran) > 1 else name for name, count in ran.items())
+
+
 def tables(evaluation: Evaluation) -> list[Table]:
     titles = _titles(evaluation)
     if any(any(evaluation.values(method, "unjudged")) for method in evaluation.trials):
         titles["unjudged"] = "Unjudged"
     rows = [
-        [method, str(round_), *map(str, estimates)]
+        [method, str(round_), *map(str, estimates), _scorers(evaluation, method, round_)]
         for method in evaluation.trials
         for round_, estimates in enumerate(
             zip(*(evaluation.by_round(method, score) for score in titles), strict=True)
@@ -50,10 +137,11 @@ def tables(evaluation: Evaluation) -> list[Table]:
         f"Means of {len(evaluation.queries)} searches, with 95% confidence intervals. A list is "
         f"the pages already shown, then the latest ranking of the rest, {evaluation.depth:,} deep."
     )
-    if 2 * max(query.wanted for query in evaluation.queries) > evaluation.depth:
+    largest = max(query.wanted for query in evaluation.queries)
+    if evaluation.depth < min(2 * largest, evaluation.made.photos):
         note += " That is shallow for labels this large, and lowers their average precision."
-    by_round = Table("Scores by round", ["Method", "Round", *titles.values()], rows, [note])
-    return [by_round, _summary(evaluation)]
+    header = ["Method", "Round", *titles.values(), "Scorer that ran"]
+    return [Table("Scores by round", header, rows, [note]), _summary(evaluation)]
 
 
 def _summary(evaluation: Evaluation) -> Table:
@@ -81,14 +169,34 @@ def effort(rounds: list[int | None]) -> tuple[str, str]:
 
 
 def csv_rows(evaluation: Evaluation) -> Iterator[list[object]]:
-    """One row for each method, query and round."""
-    yield ["method", "query", "label", "round", "k", *Scores._fields, "rounds_to_find"]
+    """One row for each method, query and round. The last columns say how it was made."""
+    sources = _sources(evaluation)
+    made = {
+        **evaluation.made.columns(),
+        "labels": "; ".join(f"{each.name} {each.checksum}".strip() for each in sources),
+        "start": _start(evaluation),
+        "user": describe_user(evaluation.user),
+        "seed": _seed(evaluation),
+        "depth": evaluation.depth,
+        "find": evaluation.find or "half",
+    }
+    return with_columns(_score_rows(evaluation), made)
+
+
+def _score_rows(evaluation: Evaluation) -> Iterator[list[object]]:
+    header = ["method", "query", "label", "round", "k", *Scores._fields, "rounds_to_find"]
+    yield [*header, "scorer", "label_size", "parts"]
     names = _query_names(evaluation)
     for method, trials in evaluation.trials.items():
         for name, query, trial in zip(names, evaluation.queries, trials, strict=True):
             for round_, scores in enumerate(trial.scores):
                 start = [method, name, query.label.name, round_, evaluation.k]
-                yield [*start, *scores, trial.rounds_to_find]
+                end = [
+                    trial.rounds[round_].scorer,
+                    query.label.size,
+                    evaluation.setups[method].parts,
+                ]
+                yield [*start, *scores, trial.rounds_to_find, *end]
 
 
 def as_json(evaluation: Evaluation, collection: Collection) -> dict[str, Any]:
@@ -99,20 +207,31 @@ def as_json(evaluation: Evaluation, collection: Collection) -> dict[str, Any]:
             "like": list(map(name_of, query.like)),
             "unlike": list(map(name_of, query.unlike)),
             "text": query.text,
+            "boxes": query.boxes,
         }
         for name, query in zip(_query_names(evaluation), evaluation.queries, strict=True)
     }
+    stems, rounds = file_names(evaluation.trials), range(evaluation.user.rounds + 1)
     methods: dict[str, dict[str, Any]] = {
         method: {
             **{s: [e._asdict() for e in evaluation.by_round(method, s)] for s in Scores._fields},
             "rounds_to_find": [trial.rounds_to_find for trial in trials],
+            "parts": evaluation.setups[method].parts,
+            "features": _features_of(evaluation, method),
+            "scorers": [evaluation.scorers(method, round_) for round_ in rounds],
+            "file_name": stems[method],
         }
         for method, trials in evaluation.trials.items()
     }
     for method, gap in _differences(evaluation).items():
         methods[method]["against_first"] = gap._asdict() | {"lead": gap.lead._asdict()}
-    settings = {name: getattr(evaluation, name) for name in ("k", "find", "depth")}
-    settings["user"] = asdict(evaluation.user)
+    settings = {name: getattr(evaluation, name) for name in ("k", "find", "depth", "copies")}
+    settings |= {
+        **asdict(evaluation.made),
+        "labels": list(map(asdict, _sources(evaluation))),
+        "seed": _seed(evaluation),
+        "user": asdict(evaluation.user),
+    }
     return {"version": VERSION, **settings, "queries": queries, "methods": methods}
 
 
@@ -134,7 +253,7 @@ def _plots(evaluation: Evaluation) -> dict[str, bytes]:
 
 
 def write_all(evaluation: Evaluation, collection: Collection, folder: Path) -> None:
-    write_text(folder / "scores.md", "\n\n".join(map(str, tables(evaluation))) + "\n")
+    write_text(folder / "scores.md", as_text(evaluation) + "\n")
     write_text(folder / "scores.json", json.dumps(as_json(evaluation, collection), indent=1))
     write_csv(folder / "scores.csv", csv_rows(evaluation))
     for name, png in _plots(evaluation).items():
@@ -146,11 +265,11 @@ def write_trec(evaluation: Evaluation, collection: Collection, folder: Path) -> 
     """Write the qrels, and `METHOD.roundN.run` for each method and round."""
     name_of = cache(collection.relative_name)
     write_qrels(folder / QRELS, _judgements(evaluation, name_of))
-    names = _query_names(evaluation)
+    names, stems = _query_names(evaluation), file_names(evaluation.trials)
     for method, trials in evaluation.trials.items():
         for round_ in range(evaluation.user.rounds + 1):
             lists = (list(map(name_of, trial.rounds[round_].listed)) for trial in trials)
-            file = folder / f"{file_name(method)}.round{round_}.run"
+            file = folder / f"{stems[method]}.round{round_}.run"
             write_run(file, method, zip(names, lists, strict=True))
 
 
@@ -167,6 +286,6 @@ def _judgements(
                 for round_ in trials[at].rounds
             )
         )
-        for path in sorted(photos.difference(query.like), key=str):
+        for path in sorted(photos - query.examples, key=str):
             if (verdict := query.label.verdict(path)) is not None:
                 yield name, name_of(path), verdict

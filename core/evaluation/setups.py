@@ -1,6 +1,9 @@
 """A method with any of its parts replaced, and the way to write one on a single line."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
 from typing import Any, Self
 
 from ...features.errors import MorelikeError
@@ -10,9 +13,13 @@ from ..options import RankingOptions
 
 @dataclass(frozen=True)
 class Setup(RankingOptions):
-    """Ranking options that can be written on one line. The method may be given by position."""
+    """Ranking options that can be written on one line. The method may be given by position.
+
+    `name` is what reports call it; by default, that line.
+    """
 
     method: str = "auto"
+    name: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -29,7 +36,7 @@ class Setup(RankingOptions):
         given: dict[str, Any] = {}
         for part in parts:
             name, _, value = part.partition("=")
-            if name in ("selector", "ranker") and value:
+            if name in ("selector", "ranker", "name") and value:
                 given[name] = value
             elif name == "features" and value:
                 given[name] = tuple(value.split("+"))
@@ -38,7 +45,7 @@ class Setup(RankingOptions):
             else:
                 raise MorelikeError(
                     f"cannot read {part!r} in {text!r}: after the method write :selector=NAME, "
-                    ":ranker=NAME, :keep=SHARE or :features=NAME+NAME"
+                    ":ranker=NAME, :keep=SHARE, :features=NAME+NAME or :name=TITLE"
                 )
         return cls(method, **given)
 
@@ -52,8 +59,34 @@ class Setup(RankingOptions):
         """The sets or families that it uses; None for all that are indexed."""
         return self.features or METHODS[self.method].features
 
-    def __str__(self) -> str:
+    @property
+    def parts(self) -> str:
+        """The method and its replaced parts, on one line."""
         parts = {**self.ranking_options, "features": self.features and "+".join(self.features)}
         return parts.pop("method") + "".join(
-            f":{name}={getattr(part, '__name__', part)}" for name, part in parts.items() if part
+            f":{name}={_part_name(part)}" for name, part in parts.items() if part
         )
+
+    def __str__(self) -> str:
+        return self.name or self.parts
+
+
+def by_name(methods: Iterable[str | Setup]) -> dict[str, Setup]:
+    """Different methods that are written alike, as two lambdas are, get numbers."""
+    named: dict[str, Setup] = {}
+    for setup in map(Setup.read, methods):
+        if setup in named.values():
+            raise MorelikeError(f"The method {setup} is there twice.")
+        if setup.name in named:
+            raise MorelikeError(f"Two of the methods have the name {setup.name!r}.")
+        names = (f"{setup} ({copy})" if copy > 1 else str(setup) for copy in count(1))
+        named[next(name for name in names if name not in named)] = setup
+    return named
+
+
+def _part_name(part: Any) -> str:
+    part = part.func if isinstance(part, partial) else part
+    if hasattr(part, "__name__"):
+        return part.__name__
+    # Python's own text for an object has its address, which differs from run to run.
+    return type(part).__name__ if " at 0x" in str(part) else str(part)

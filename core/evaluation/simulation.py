@@ -3,12 +3,15 @@
 import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 
 from ...features.errors import MorelikeError
 from ..collection import Collection
+from ..photos import Example, Picture
+from .label_files.rows import Box
 from .labels import Label, Labels
 from .setups import Setup
 
@@ -20,6 +23,7 @@ class User:
     Round 0 is the search from the first examples, and `rounds` more follow it. Each shows `page`
     photos not shown before. The user marks them from the top, up to `marks` in all, of which up
     to `likes` liked and `unlikes` unliked, and misjudges each with probability `wrong`.
+    With `judged_only`, unjudged photos are left out of every ranking; otherwise they are misses.
     """
 
     rounds: int = 5
@@ -29,6 +33,7 @@ class User:
     unlikes: int | None = None
     wrong: float = 0.0
     seed: int = 0
+    judged_only: bool = False
 
     def __post_init__(self) -> None:
         counts = (self.rounds, self.marks, self.likes, self.unlikes)
@@ -46,11 +51,24 @@ class Query:
     like: tuple[Path, ...]
     unlike: tuple[Path, ...] = ()
     text: tuple[str, ...] = ()
+    boxes: tuple[Box, ...] = ()  # one for each of `like`, of which only that part is the example
+    seed: int | None = field(default=None, compare=False)  # that picked it, for reports
 
     @property
     def wanted(self) -> int:
         """How many relevant photos there are to find. The first examples are not among them."""
-        return self.label.size - sum(bool(self.label.verdict(path)) for path in self.like)
+        return self.label.size - sum(bool(self.label.verdict(path)) for path in self.examples)
+
+    @property
+    def examples(self) -> set[Path]:
+        """The photos that it starts from, which no list has."""
+        return set(map(self.label.counted_as, (*self.like, *self.unlike)))
+
+    def first_likes(self) -> list[Example]:
+        boxed = [
+            Picture.read(path, box=box) for path, box in zip(self.like, self.boxes, strict=False)
+        ]
+        return [*(boxed or self.like)]
 
 
 @dataclass(frozen=True)
@@ -64,29 +82,50 @@ class Round:
     verdicts: list[bool | None]
     page_precision: float
     found: int  # relevant photos on the pages so far, this round's included
+    scorer: str  # the selector that really ran
 
 
 def pick_queries(
-    labels: Labels, count: int, seed: int = 0, likes: int = 1, unlikes: int = 0, words: bool = False
+    labels: Labels,
+    count: int,
+    seed: int = 0,
+    likes: int = 1,
+    unlikes: int = 0,
+    words: bool = False,
+    boxes: bool = False,
 ) -> list[Query]:
     """Take the labels in turn, with seeded examples. With `words`, a label's name is the text.
 
-    A label gives no more queries than it has photos, so there may be fewer than `count`.
+    With `boxes`, each like is the label's box in that photo. A label gives no more queries than it
+    has photos, so there may be fewer than `count`; one that every photo has gives none.
     """
     if count < 1 or min(likes, unlikes) < 0 or not (likes or words):
         raise MorelikeError("An evaluation needs a search, and a search needs a like or words.")
+    if boxes and not (likes and any(label.boxes for label in labels.values())):
+        raise MorelikeError("Starting from a box needs a like, and labels with boxes, as COCO's.")
     chance = random.Random(seed)
-    usable = [label for label in labels.values() if label.size > likes]
+    usable = [
+        label
+        for label in labels.values()
+        if likes < label.size != label.source.photos and (not boxes or len(label.boxes) >= likes)
+    ]
     chance.shuffle(usable)
+
+    def sample(label: Label, size: int) -> list[Path]:
+        if boxes:
+            return chance.sample(sorted(label.boxes, key=str), min(size, len(label.boxes)))
+        return label.sample(chance, size)
 
     def queries_of(label: Label) -> Iterator[Query]:
         others = label.irrelevant() if unlikes else []
         text = (label.name.rpartition("/")[2].replace("_", " "),) if words else ()
         # Single likes are dealt without repeats; larger sets are drawn afresh.
-        for first in label.sample(chance, count if likes else 1):
+        for first in sample(label, count if likes else 1):
             if len(others) >= unlikes:
-                like = [first] if likes == 1 else label.sample(chance, likes)
-                yield Query(label, tuple(like), tuple(chance.sample(others, unlikes)), text)
+                like = [first] if likes == 1 else sample(label, likes)
+                unlike = tuple(chance.sample(others, unlikes))
+                parts = tuple(label.boxes[path] for path in like) if boxes else ()
+                yield Query(label, tuple(like), unlike, text, parts, seed)
 
     decks, queries = deque(map(queries_of, usable)), []
     while decks and len(queries) < count:
@@ -95,7 +134,7 @@ def pick_queries(
             queries.append(query)
             decks.append(deck)
     if not queries:
-        needed = f"more than {likes} relevant" + (f" and {unlikes} other" if unlikes else "")
+        needed = f"more than {likes} relevant" + f" and {unlikes or 'some'} other"
         raise MorelikeError(f"No label has {needed} photos, so there is nothing to search for.")
     return queries
 
@@ -104,25 +143,41 @@ def simulate(
     collection: Collection, query: Query, setup: Setup, user: User, depth: int = 0
 ) -> Iterator[Round]:
     """Play one search, a round at a time. Each list is cut at `depth`, but holds all the pages."""
-    like, unlike, shown = list(query.like), list(query.unlike), []
+    like, unlike, shown = query.first_likes(), list(query.unlike), []
     verdict_of = cache(query.label.verdict)
     errs = _mistakes(collection, query, user)
     for _ in range(user.rounds + 1):
-        length, seen = max(depth, len(shown) + user.page), set(shown)
-        results = collection.search(
-            like, unlike, text=query.text, limit=length, **setup.ranking_options
-        )
-        rest = [hit.path for hit in results if hit.path not in seen]
-        listed, page = (shown + rest)[:length], rest[: user.page]
+        length, seen = max(depth, len(shown) + user.page), {*query.examples, *shown}
+        results = collection.search(like, unlike, text=query.text, **setup.ranking_options)
+        ranked = (query.label.counted_as(hit.path) for hit in results)
+        if user.judged_only:
+            ranked = (path for path in ranked if verdict_of(path) is not None)
+        rest = list(islice(_unseen(ranked, seen), length - len(shown)))
+        listed, page = shown + rest, rest[: user.page]
         verdicts = list(map(verdict_of, listed))
         before = sum(map(bool, verdicts[: len(shown)]))
         shown += page
         found = sum(map(bool, verdicts[: len(shown)]))
-        yield Round(listed, verdicts, (found - before) / user.page, found)
+        yield Round(
+            listed, verdicts, (found - before) / user.page, found, results.explanation.selector
+        )
 
         judged = [(p, v != errs(p)) for p in page if (v := verdict_of(p)) is not None]
         for path, liked in _within_limits(judged, user):
             (like if liked else unlike).append(path)
+
+
+def _unseen(paths: Iterable[Path], seen: set[Path]) -> Iterator[Path]:
+    for path in paths:
+        if path not in seen:
+            seen.add(path)
+            yield _shared(path)
+
+
+@lru_cache(maxsize=1 << 17)
+def _shared(path: Path) -> Path:
+    """One object for equal paths, since an evaluation keeps thousands of long lists."""
+    return path
 
 
 def _mistakes(collection: Collection, query: Query, user: User) -> Callable[[Path], bool]:

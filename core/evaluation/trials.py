@@ -1,17 +1,22 @@
 """Several methods played by the simulated user on the same queries, and their scores."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...features.errors import MorelikeError
 from ..collection import Collection
+from ..options import as_texts
+from .copies import Copies
 from .measures import Estimate, estimate, measure
-from .setups import Setup
+from .provenance import Provenance
+from .setups import Setup, by_name
 from .simulation import Query, Round, User, rounds_to_find, simulate
 
-DEPTH = 1000  # as in TREC
+LEAST_DEPTH = 1000  # as in TREC
+MOST_DEPTH = 20_000
 
 
 class Scores(NamedTuple):
@@ -44,12 +49,25 @@ class Evaluation:
     depth: int
     queries: Sequence[Query]
     trials: dict[str, list[Trial]]
+    setups: dict[str, Setup]
+    made: Provenance
+    copies: int  # files that counted as one photo with another
+
+    def scorers(self, method: str, round_: int) -> dict[str, int]:
+        """The selectors that really ran in a round, and in how many searches."""
+        ran = Counter(trial.rounds[round_].scorer for trial in self.trials[method])
+        return dict(ran.most_common())
 
     def values(self, method: str, score: str, round_: int = -1) -> list[float]:
         return [getattr(trial.scores[round_], score) for trial in self.trials[method]]
 
     def by_round(self, method: str, score: str = "average_precision") -> list[Estimate]:
         return [estimate(self.values(method, score, at)) for at in range(self.user.rounds + 1)]
+
+
+def depth_for(relevant: int) -> int:
+    """How long a list must be for its cut not to limit average precision."""
+    return min(max(LEAST_DEPTH, 2 * relevant), MOST_DEPTH)
 
 
 def evaluate(
@@ -61,24 +79,33 @@ def evaluate(
     features: Sequence[str] | None = None,
     k: int | None = None,
     find: int | None = None,
-    depth: int = DEPTH,
+    depth: int | None = None,
     progress: Callable[[], object] = lambda: None,
 ) -> Evaluation:
     """Run every method on every query, calling `progress` after each search.
 
     `features` go to each method whose setup names none. `k` defaults to all the pages that the
-    user sees, and `find` to half the relevant photos. Average precision reads `depth` photos.
+    user sees, and `find` to half the relevant photos. Average precision reads `depth` photos,
+    by default enough for the largest label. The sets that are used must be whole and current.
     """
     user = user or User()
     k = user.page * (user.rounds + 1) if k is None else k
     if k < 1 or (find is not None and find < 1):
         raise MorelikeError("k, and the number of photos to find, must be 1 or more.")
-    depth = max(depth, k)
-    shared = tuple(features) if features else None
-    setups = {str(s): replace(s, features=s.features or shared) for s in map(Setup.read, methods)}
+    if not methods:
+        raise MorelikeError("An evaluation needs a method.")
+    shared = as_texts(features) or None
+    setups = {
+        name: replace(s, features=s.features or shared) for name, s in by_name(methods).items()
+    }
+    needs = any(query.text for query in queries), any(query.boxes for query in queries)
+    made = Provenance.of(collection, setups.values(), *needs)
+    copies = Copies(collection)
+    queries = [replace(query, label=copies.counted_once(query.label)) for query in queries]
+    if not (queries := [query for query in queries if query.wanted]):
+        raise MorelikeError("No search has a photo to find, besides its examples and their copies.")
+    depth = max(depth_for(max(query.wanted for query in queries)) if depth is None else depth, k)
     trials: dict[str, list[Trial]] = {name: [] for name in setups}
-    if len(setups) < len(methods):
-        raise MorelikeError("Two of the methods have the same name.")
     for query in queries:
         goal = find or math.ceil(query.wanted / 2)
         for name, setup in setups.items():
@@ -86,7 +113,8 @@ def evaluate(
             scores = [_scores(round_, query, k) for round_ in rounds]
             trials[name].append(Trial(rounds, scores, rounds_to_find(rounds, goal)))
             progress()
-    return Evaluation(user, k, find, depth, queries, trials)
+    made.require_same(Provenance.of(collection, setups.values(), *needs))
+    return Evaluation(user, k, find, depth, queries, trials, setups, made, copies.spare)
 
 
 def _scores(round_: Round, query: Query, k: int) -> Scores:

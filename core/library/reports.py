@@ -25,6 +25,7 @@ class Status:
     offline: list[Path]
     disk_bytes: int
     outdated: list[str] = field(default_factory=list)  # searched in another version's recipe
+    waiting: int = 0  # files that a scan found, and that are still to be read
 
 
 @dataclass

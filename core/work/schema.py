@@ -38,6 +38,9 @@ MIGRATIONS: dict[str, Step] = {
             first INTEGER NOT NULL, last INTEGER NOT NULL
         )
     """,
+    "how a study's runs were made": (
+        "ALTER TABLE study_queries ADD COLUMN records TEXT NOT NULL DEFAULT '{}'"
+    ),
 }
 
 # The columns that hold JSON, by table.

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ....core.evaluation.charts import Lines, Series
-from ....core.evaluation.labels import Label
+from ....core.evaluation.labels import Label, source_of
 from ....core.evaluation.live import LiveScorer, LiveScores, likely_label
 from ....core.evaluation.measures import measure, precision_recall_curve
-from ....core.text import counted
+from ....core.text import counted, readable
 from ..widgets.controls import STRETCH, button, column, label, row
 from ..widgets.dialogs import choose_files
 from .async_view import AsyncView, ChartView
@@ -20,10 +20,12 @@ from .label_source import LabelOrigin, LabelSource
 
 K = 20
 MENU_LABELS = 1000
+LABELS_TOLD = 4  # the menu has every label's size
 
 
 class LabelScores(NamedTuple):
-    names: list[str]
+    sizes: dict[str, int]
+    reading: str  # how the labels were read
     label: Label | None
     scores: LiveScores | None
 
@@ -37,6 +39,7 @@ class ScoresView(AsyncView[LabelScores]):
         self.target = ChoiceMenu("Looking for", self._choose)
         self.mark = button("Mark this page for me", self._mark_page)
         self.note = label(role="muted", wrap=True)
+        self.reading = label(role="muted", wrap=True)
         self.numbers = [label(role="title") for _ in range(4)]
         self.curve = ChartView(host, "Precision against recall", 150)
         self.by_round = ChartView(host, "Scores by round", 150)
@@ -50,7 +53,7 @@ class ScoresView(AsyncView[LabelScores]):
         self.scores.setLayout(column(numbers, self.curve, self.by_round))
         top = row(self.target, self.mark)
         top.setStretch(0, 1)
-        self.set_body(column(top, self.scores, self.note, STRETCH))
+        self.set_body(column(top, self.reading, self.scores, self.note, STRETCH))
         source.changed.connect(lambda: self._choose(None))
         host.session.results_changed.connect(self.refresh)
 
@@ -65,15 +68,19 @@ class ScoresView(AsyncView[LabelScores]):
             labels = load(collection)
             found = labels.get(chosen or "") or likely_label(labels, latest)
             scores = self._scorer.score(collection, rounds, found) if found and rounds else None
-            return LabelScores(list(islice(labels, MENU_LABELS)), found, scores)
+            source = source_of(labels)
+            sizes = dict(islice(source.sizes.items(), MENU_LABELS))
+            return LabelScores(sizes, source.describe(LABELS_TOLD), found, scores)
 
         return score
 
     def present(self, outcome: LabelScores) -> None:
-        names, self._label, scores = outcome
+        sizes, reading, self._label, scores = outcome
+        self.reading.setText(readable(reading))
         name = self._label and self._label.name
         guessed = name if name and not self._chosen else "Label of the likes"
-        self.target.offer([(guessed, None), *zip(names, names, strict=True)], self._chosen)
+        choices = ((f"{name} ({size:,})", name) for name, size in sizes.items())
+        self.target.offer([(guessed, None), *choices], self._chosen)
         self.mark.setEnabled(self._label is not None)
         at = self.host.state.index
         scored = bool(scores and scores.left and at < len(scores.rounds))
@@ -140,7 +147,7 @@ class EvaluateTab(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        choices = [*self._source.choices(), ("A CSV or qrels file…", None)]
+        choices = [*self._source.choices(), ("A CSV, qrels or COCO file…", None)]
         self.menu.offer(choices, self._source.source)
 
     def _choose(self, source: LabelOrigin | None) -> None:
@@ -148,5 +155,5 @@ class EvaluateTab(QWidget):
             self._source.choose(source)
             return
         self._follow()
-        kinds = "Labels (*.csv *.tsv *.txt *.qrels);;All files (*)"
+        kinds = "Labels (*.csv *.tsv *.txt *.qrels *.json);;All files (*)"
         choose_files(self, "Read labels", kinds, lambda files: self._source.choose(files[0]))

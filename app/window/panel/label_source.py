@@ -1,12 +1,14 @@
 """Where the panel's labels come from. The Evaluate tab chooses; ReliefF uses the same ones."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from ....core import Collection
 from ....core.demo import demo_labels, is_demo
+from ....core.disk import stamp
 from ....core.evaluation.labels import Labels, labels_from, read_labels
 from .host import PanelHost
 
@@ -36,11 +38,14 @@ class LabelSource(QObject):
 
 
 def _loader(source: LabelOrigin) -> Callable[[Collection], Labels]:
-    """A function for any thread, which reads the labels again only when the collection changed."""
+    """A function for any thread, which reads the labels again only after a change."""
     known: dict[str, Labels] = {}
 
     def load(collection: Collection) -> Labels:
         version = collection.version
+        if isinstance(source, Path):
+            with suppress(OSError):  # reading it says what is wrong
+                version += stamp(source)
         if (labels := known.get(version)) is None:
             if source == TREATMENT:
                 labels = labels_from(demo_labels(collection, "treatment"))

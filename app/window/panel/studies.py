@@ -9,7 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSpinBox, QWidget
 
 from ....core.evaluation.setups import Setup
 from ....core.evaluation.studies import MAX_DEPTH, Case, Studies, Study
-from ....core.evaluation.study_reports import export_study, method_table, query_table
+from ....core.evaluation.study_reports import (
+    export_study,
+    method_table,
+    progress_table,
+    query_table,
+)
 from ....core.evaluation.tables import Table
 from ....core.methods import METHODS
 from ....core.text import counted, readable
@@ -41,6 +46,8 @@ def overview(studies: Studies, name: str | None, pair: Pair | None) -> StudyOver
     study = studies.load(name if name in names else names[-1])
     if not study.queries:
         return StudyOverview(names, study)
+    if study.waiting:
+        return StudyOverview(names, study, queries=progress_table(study))
     pairs = list(combinations(study.methods, 2))
     pair = pair if pair in pairs else next(iter(pairs), None)
     return StudyOverview(names, study, pair, method_table(study), query_table(study, pair))
@@ -92,8 +99,8 @@ class StudiesTab(AsyncView[StudyOverview]):
         study = self._study
         self.controls.setVisible(study is not None)
         self.new.setVisible(study is None)
-        self.report.setVisible(methods is not None)
-        self.hint.setVisible(methods is None)
+        self.report.setVisible(queries is not None)
+        self.hint.setVisible(queries is None)
         if study is None:
             self.hint.setText(INTRODUCTION)
             return
@@ -104,11 +111,13 @@ class StudiesTab(AsyncView[StudyOverview]):
         self.study_menu.offer(zip(names, names, strict=True), study.name)
         pairs = list(combinations(study.methods, 2))
         self.pair_menu.offer(((f"{a} against {b}", (a, b)) for a, b in pairs), pair)
-        self.pair_menu.setVisible(len(pairs) > 1)
-        left = sum(len(query.pool) - len(query.verdicts) for query in study.queries)
+        self.pair_menu.setVisible(methods is not None and len(pairs) > 1)
+        left = study.waiting
         self.judge.setText(f"Judge {counted(left)}" if left else "Review" if methods else "Judge")
         tables = zip((methods, queries), (self.methods, self.queries), self.notes, strict=True)
         for table, rows, note in tables:
+            rows.setVisible(table is not None)
+            note.setVisible(table is not None)
             if table:
                 rows.fill(table.rows, table.header)
                 note.setText(readable(" ".join(table.notes)))
@@ -208,13 +217,14 @@ class StudiesTab(AsyncView[StudyOverview]):
     def _export(self) -> None:
         host = self.host
         if (collection := host.collection) and (study := self._study):
+            what = "the judgements so far, without scores, " if study.waiting else ""
             choose_folder(
                 self,
                 "Export the study into",
                 lambda folder: host.tasks.run(
                     "saved_work",
                     lambda: export_study(Studies(collection), study.name, folder),
-                    lambda made: host.services.notify(f"Exported to {made}"),
+                    lambda made: host.services.notify(f"Exported {what}to {made}"),
                     lasting=True,
                 ),
             )

@@ -9,6 +9,7 @@ from statistics import fmean
 from ....features.errors import MorelikeError
 from ...collection import Collection
 from ..charts import Lines, Series
+from ..copies import Copies
 from ..fitting import fit_relieff
 from ..labels import Labels, ListedLabel
 from ..measures import MEASURE_TITLES, Measures, estimate, measure, paired_test
@@ -35,10 +36,16 @@ Progress = Callable[[], object]
 Outcomes = dict[str, list[list[int | None]]]
 
 
+def _counted_once(collection: Collection, labels: Labels) -> Labels:
+    copies = Copies(collection)
+    return {name: copies.counted_once(label) for name, label in labels.items()}
+
+
 def table_3(
     collection: Collection, labels: Labels, searches: int, find: int, seed: int, progress: Progress
 ) -> Table:
     needed = find + max(STARTS)
+    labels = _counted_once(collection, labels)
     large = {name: label for name, label in labels.items() if label.size >= needed}
     if not large:
         raise MorelikeError(f"Finding {find} from {max(STARTS)} needs a label of {needed} photos.")
@@ -91,7 +98,7 @@ def wavelet_shares(
     collection: Collection, labels: Labels, searches: int, seed: int, progress: Progress
 ) -> tuple[Table, list[Lines]]:
     """Fit ReliefF on half of each label. Take the queries from the other half, and search it."""
-    chance = random.Random(seed)
+    chance, labels = random.Random(seed), _counted_once(collection, labels)
     halves = {name: set(label.sample(chance, label.size // 2)) for name, label in labels.items()}
     held_out = set().union(*halves.values())
     tested = {

@@ -16,6 +16,9 @@ _SKIPPED = """
 SELECT root, path, name, reason FROM unread JOIN folders ON folder = id WHERE reason IS NOT NULL
 UNION ALL SELECT root, path, x'', problem FROM folders WHERE problem != ''"""
 COUNT_SKIPPED = f"SELECT count(*) FROM ({_SKIPPED})"
+_COUNT_WAITING = """
+SELECT count(*) FROM unread JOIN folders ON folder = id
+WHERE due AND reason IS NULL AND NOT offline"""
 
 
 def status(view: IndexView) -> Status:
@@ -29,6 +32,7 @@ def status(view: IndexView) -> Status:
         offline=sorted(roots[root] / os.fsdecode(path) for root, path in tops if root in roots),
         disk_bytes=_disk_bytes(view.folder),
         outdated=list(filter(view.is_outdated, sets)),
+        waiting=view.query(_COUNT_WAITING)[0][0],
     )
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from importlib.metadata import version
 
 import pytest
 from labelled import labelled_folder
@@ -63,6 +64,10 @@ def test_reproduce_writes_every_table_and_plot(morelike, tmp_path):
     for title in ("Table 1", "Table 2", "Figure 1", "Table 3: rounds to find 3", "wavelet paper"):
         assert title in printed
         assert title in (out / "report.md").read_text()
+    for fact in ("Morelike: ", str(folder), "69 photos", "look (recipe", "moss (23)", "Seed: 0"):
+        assert fact in printed
+        assert fact in (out / "report.md").read_text()
+    assert ",morelike,seed,collection," in (out / "wavelet-shares.csv").read_text()
     assert {file.stem for file in out.glob("*.png")} == {"prasad-figure-1", "wavelet-shares"}
 
 
@@ -76,3 +81,28 @@ def test_replay_fails_once_the_rankings_differ(morelike, folder, tmp_path):
     code, printed, _ = morelike("replay", folder, file)
     assert code == 1
     assert "had 18 photos and now has 17" in printed
+
+
+def test_every_output_says_how_it_was_made(morelike, folder, tmp_path):
+    labels, out = tmp_path / "mine.csv", tmp_path / "out"
+    rows = (f"{path.name},{path.parent.name},dull\n" for path in sorted(folder.glob("*/*")))
+    labels.write_text("file,class,mood\n" + "".join(rows))
+    options = "--labels", labels, "--features", "colour", "--seed", 71, "--wrong", 0.25
+    command = "evaluate", folder, *options, *SMALL
+    _, table, _ = morelike(*command, "--out", out)
+    _, printed, told = morelike(*command, "--csv")
+
+    assert (out / "scores.md").read_text() == table
+    assert (out / "scores.csv").read_text("utf-8-sig") == printed
+    for text in (table, printed):
+        for fact in (version("morelike"), "photos", "look (recipe", "colour", "mine.csv", "25%"):
+            assert fact in text
+    for text in (table, told):
+        assert "labels from 'class'. Not used: 'mood'. 3 labels: amber (6)," in text
+    summary = json.loads((out / "scores.json").read_text())
+    row = next(csv.DictReader(io.StringIO(printed)))
+    assert (summary["seed"], row["seed"], summary["photos"], row["photos"]) == (71, "71", 18, "18")
+    assert summary["contents"] == row["contents"]
+    assert (summary["morelike"], summary["folders"]) == (version("morelike"), [str(folder)])
+    assert summary["methods"]["auto"]["features"] == ["colour"]
+    assert summary["labels"][0]["sizes"] == {"amber": 6, "moss": 6, "sea blue": 6}

@@ -1,6 +1,9 @@
+import csv
+
 import ir_measures
 import pytest
 from labelled import indexed, labelled_folder
+from pictures import photo
 
 from morelike.core import MorelikeError
 from morelike.core.evaluation import read_labels
@@ -89,3 +92,42 @@ def test_names_are_unique_and_deleting_leaves_nothing(collection, studies):
     judge_all(studies)
     studies.delete("Tints")
     assert collection.work.at_stake() == []
+
+
+def test_a_half_judged_study_tells_nothing_of_its_methods(studies, tmp_path):
+    first, *_ = cases = studies.cases(studies.load("Tints"))
+    studies.judge(first, True)
+    study = studies.load("Tints")
+    assert study.waiting == len(cases) - 1
+    for table in (method_table, query_table):
+        with pytest.raises(MorelikeError, match="still to judge"):
+            table(study)
+    folder = export_study(studies, "Tints", tmp_path)
+    written = {file.name for file in folder.iterdir()}
+    assert written == {"judgements.qrels", "judgements.csv", "report.md"}
+    assert "Precision" not in (folder / "report.md").read_text()
+
+
+def test_a_photo_that_has_left_does_not_hold_back_the_scores(collection, studies):
+    studies.cases(studies.load("Tints"))[0].photo.path.unlink()
+    collection.update(["look"])
+    judge_all(studies)
+    assert any(row[-1] != "0" for row in method_table(studies.load("Tints")).rows)
+
+
+def test_the_export_says_how_each_run_was_made(collection, studies, tmp_path):
+    photo(collection.roots[0] / "moss/new.jpg", 999)
+    collection.update(["look"])
+    studies.add_method("Tints", "prasad:name=later")
+    judge_all(studies)
+    folder = export_study(studies, "Tints", tmp_path)
+    with (folder / "scores.csv").open(encoding="utf-8-sig") as file:
+        made = {(row["method"], row["scorer"], row["photos"]) for row in csv.DictReader(file)}
+    assert made == {
+        ("auto", "auto", "24"),
+        ("wavelet", "contrast", "24"),
+        ("later", "contrast", "25"),
+    }
+    report = (folder / "report.md").read_text()
+    assert "changed between the methods' runs for: amber, moss, sea blue" in report
+    assert "look (recipe " in report

@@ -126,13 +126,15 @@ def test_evaluate_reads_a_label_file_or_names_its_faulty_line(user, tmp_path):
     search_for(user, "red/00")
     open_tab(user, "Evaluate")
     file.write_text("red/00.jpg,<b>mine\nred/99.jpg,<b>mine\n")
-    pick(user, tab.menu, "A CSV or qrels file…")
+    pick(user, tab.menu, "A CSV, qrels or COCO file…")
     user.choose(file)
     assert "labels.csv, line 2" in user.text(tab)
 
     file.write_text("red/00.jpg,<b>mine\nred/01.jpg,<b>mine\nred/02.jpg,other\n")
     pick(user, tab.menu, "labels.csv")
     assert "leaves 1 photo to find" in user.text(tab)
+    assert "labels from column 2" in user.text(tab)
+    assert "2 labels: <b>mine (2), other (1)" in user.text(tab)
     user.click("Mark this page for me")
     assert (len(user.search.like), len(user.search.unlike)) == (2, 1)
 
@@ -159,6 +161,9 @@ def test_a_study_is_judged_blind_by_keyboard_and_saved_as_it_goes(user, tmp_path
     user.press("Esc")
     (query,) = Studies(user.window.host.collection).load("Study 1").queries
     assert len(query.verdicts) == 2
+    assert not user.panel.judge.methods.isVisible()
+    assert cells(user.panel.judge.queries) == [["red", "2", str(len(query.pool) - 2)]]
+    assert "prasad" not in user.text(user.panel.judge)
 
     user.click(f"Judge {len(query.pool) - 2} photos")
     while user.dialog:
