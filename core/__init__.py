@@ -12,7 +12,7 @@ from .photos import Example, Photo, PhotoRef, Picture
 
 if TYPE_CHECKING:
     from .collection import Collection
-    from .library.home import home_folder, require_folder, resolved
+    from .library.home import current_id, home_folder, require_folder, resolved
     from .search.results import Hit, Listing, Results
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "Report",
     "Results",
     "Status",
+    "current_id",
     "estimated_seconds",
     "home_folder",
     "require_folder",
@@ -46,6 +47,7 @@ _LAZY = {
     "Hit": "search.results",
     "Listing": "search.results",
     "Results": "search.results",
+    "current_id": "library.home",
     "home_folder": "library.home",
     "require_folder": "library.home",
     "resolved": "library.home",

@@ -1,16 +1,20 @@
 """The public face of the engine: open a collection, update it, search it."""
 
+import logging
 import os
 import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 
 from ..features.errors import MorelikeError
+from . import merging
 from .filters import Filter
 from .library import home, manifest, roots
 from .library.companions import Companion, companions_of
@@ -23,6 +27,7 @@ from .library.store.writer import LOCK_FILE, write_lock
 from .options import SearchOptions, as_texts
 from .photos import Example, Photo, PhotoRef
 from .search.results import FileListing, Listing, Results, RowListing
+from .text import one_line
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -33,16 +38,24 @@ if TYPE_CHECKING:
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
+log = logging.getLogger(__name__)
+
 
 class Collection:
-    """The photos under some folders. Every method is safe from any thread, also during `update`."""
+    """The photos under some folders. Every method is safe from any thread, also during `update`.
+
+    If it is merged into another collection, by any process, it goes on as that one.
+    """
 
     def __init__(self, index_folder: Path) -> None:
-        self.index_folder = index_folder
-        self.id = manifest.load(index_folder).id
+        known = manifest.load(index_folder)
+        # If it was opened by a folder below a root: searches and listings keep to that folder.
+        self.subfolder: Path | None = None
+        self._known_roots = tuple(known.roots.values())  # what `forget` may take
+        self._notices: SimpleQueue[str] = SimpleQueue()
         self._writing = threading.RLock()
         self._cancels: set[threading.Event] = set()
-        self._reader = Reader(index_folder, self._writing)
+        self._current = (index_folder, known.id, Reader(index_folder, self._writing))
         self._work: Work | None = None
         self._work_lock = threading.Lock()
 
@@ -50,16 +63,29 @@ class Collection:
     def open(
         cls, folder: AnyPath, *more_folders: AnyPath, private_home: Path | None = None
     ) -> Self:
-        """Give the collection that has this folder among its roots, or make one.
+        """Give the collection that holds this folder, or make one. It takes in those below it.
 
         Further folders become roots of it too. An index in a `private_home` stays out of `recent`.
         """
         folders = list(dict.fromkeys(map(home.resolved, (folder, *more_folders))))
         base = home.resolved(private_home) if private_home else home.home_folder()
-        collection = cls(home.open_index(base, folders))
+        collection = cls(roots.open_index(base, folders))
         collection._reader.check()
+        merging.settle_if_possible(collection.index_folder, collection._tell)
+        collection._known_roots = collection.roots
+        collection._keep_to(folders)
         home.note_opened(collection.index_folder)
         return collection
+
+    @classmethod
+    def with_root(cls, folder: AnyPath) -> list[Self]:
+        """The collections that have this very folder as a root. Nothing is made or merged."""
+        return [cls(index) for index in roots.indexes_with(home.home_folder(), folder)]
+
+    @staticmethod
+    def exists(folder: AnyPath) -> bool:
+        """Whether some collection holds this folder."""
+        return roots.is_held(home.resolved(folder))
 
     @staticmethod
     def recent() -> list[CollectionInfo]:
@@ -84,12 +110,38 @@ class Collection:
             work.close()
         self._reader.release()
 
-    def forget(self) -> None:
-        """Delete the index and the saved work (see `work.at_stake()`). Photos are untouched."""
-        with self._interrupting(), write_lock(self.index_folder):
+    def forget(self, roots: Iterable[Path] | None = None) -> None:
+        """Delete the index and the saved work (see `work.at_stake()`). Photos are untouched.
+
+        It is refused if the collection holds more than `roots`, by default those it was opened on.
+        """
+        index = self.index_folder
+        with self._interrupting(), write_lock(index):
+            if roots is None and self.subfolder:
+                raise MorelikeError(f'{self.subfolder} is only a part of "{self.name}"')
+            if more := set(self.roots).difference(self._known_roots if roots is None else roots):
+                raise MorelikeError(f"Nothing was deleted: the collection now has {min(more)} too")
             self.close()
-            home.delete_index(self.index_folder, keep=self.index_folder / LOCK_FILE)
-        shutil.rmtree(self.index_folder)
+            merged = home.merged_indexes(index)
+            home.delete_index(index, index / LOCK_FILE)
+        for folder in (index, *merged):
+            shutil.rmtree(folder)
+
+    def take_notices(self) -> list[str]:
+        """What to tell the user about merges since the last call. They are logged as well."""
+        notices = []
+        with suppress(Empty):
+            while True:
+                notices.append(self._notices.get_nowait())
+        return notices
+
+    @property
+    def index_folder(self) -> Path:
+        return self._followed()[0]
+
+    @property
+    def id(self) -> str:
+        return self._followed()[1]
 
     @property
     def name(self) -> str:
@@ -119,18 +171,20 @@ class Collection:
             return self._work
 
     def add_root(self, folder: AnyPath) -> None:
-        """Its photos arrive with the next update."""
-        roots.add(self.index_folder, home.resolved(folder))
+        """Its photos arrive with the next update. A collection that has them is merged in."""
+        with self._changing_roots():
+            merging.add_root(self.index_folder, home.resolved(folder), self._tell)
 
     def remove_root(self, folder: AnyPath) -> None:
         """Erase a root's photos from the index."""
-        with self._interrupting():
-            roots.remove(self.index_folder, home.resolved(folder))
+        with self._changing_roots():
+            roots.remove(self.index_folder, folder)
 
     def move_root(self, old: AnyPath, new: AnyPath) -> None:
         """Point a root at the place its photos are now. Nothing is decoded again."""
-        with self._interrupting():
-            roots.move(self.index_folder, old, home.resolved(new))
+        with self._changing_roots():
+            number = roots.number_of(self.index_folder, old)
+            merging.move_root(self.index_folder, number, home.resolved(new), self._tell)
 
     def confirm_deleted(self, folder: AnyPath) -> None:
         """Erase the photos in and below a folder that the last update found offline or gone."""
@@ -155,13 +209,15 @@ class Collection:
         from .library.indexing.update import Cancel, Update
 
         names = None if features is None else as_texts(features)
-        update = Update(self.index_folder, names, progress, Cancel(cancel), download, verify)
-        self._cancels.add(update.cancel)
+        stop = Cancel(cancel)
+        self._cancels.add(stop)
         try:
             with self._writing:
+                merging.settle(self.index_folder, self._tell)
+                update = Update(self.index_folder, names, progress, stop, download, verify)
                 report = update.run()
         finally:
-            self._cancels.discard(update.cancel)
+            self._cancels.discard(stop)
         if update.changed and not report.cancelled:
             from .search.warm_up import compile_kernels
 
@@ -184,6 +240,7 @@ class Collection:
         from .search.query import run_search
 
         view = self._reader.view()
+        options["where"] = self._narrowed(options.get("where"))
         return run_search(view, like, unlike, SearchOptions(**options), stacked, limit)
 
     def browse(
@@ -197,7 +254,7 @@ class Collection:
         if order not in ("date", "folder"):
             raise MorelikeError(f"Unknown order {order!r}: choose date or folder")
         view = self._reader.view()
-        subset = subset_of(view, where, stacked)
+        subset = subset_of(view, self._narrowed(where), stacked)
         ids = subset.newest_first if order == "date" else subset.listed(view.ids_by_path)
         return FileListing(view, subset, ids)
 
@@ -208,7 +265,7 @@ class Collection:
         from .overview import varied_order
 
         view = self._reader.view()
-        subset = subset_of(view, where, stacked)
+        subset = subset_of(view, self._narrowed(where), stacked)
         rows = varied_order(view.snapshot, subset.allowed, seed)
         return RowListing(view, subset, lambda k: (rows[:k], np.zeros(k)), subset.hits)
 
@@ -224,7 +281,7 @@ class Collection:
         from .duplicates.groups import duplicate_groups
 
         view = self._reader.view().with_exact_codes("look")
-        return duplicate_groups(view, progress, cancel or threading.Event())
+        return duplicate_groups(view, progress, cancel or threading.Event(), self._narrowed(None))
 
     def feature_table(
         self, features: str | Sequence[str] | None = None, examples: Iterable[Example] | None = None
@@ -247,7 +304,7 @@ class Collection:
 
     def paths(self) -> list[Path]:
         """Every searchable photo, by folder and name."""
-        return summary.paths(self._reader.view())
+        return list(filter(self._shows, summary.paths(self._reader.view())))
 
     def skipped(self) -> dict[Path, str]:
         """Files that look like photos, and folders, that could not be read; with the reasons."""
@@ -255,7 +312,8 @@ class Collection:
 
     def folders(self) -> dict[Path, int]:
         """How many photos lie directly in each folder that has any."""
-        return summary.folders(self._reader.view())
+        counts = summary.folders(self._reader.view())
+        return {folder: count for folder, count in counts.items() if self._shows(folder)}
 
     def months(self) -> dict[tuple[int, int], int]:
         """How many photos each (year, month) has, oldest first, dated as `Filter` dates them."""
@@ -315,6 +373,44 @@ class Collection:
         from ..features.thumbnail import open_thumbnail
 
         return open_thumbnail(self.thumbnail_bytes(photo))
+
+    @property
+    def _reader(self) -> Reader:
+        return self._followed()[2]
+
+    def _followed(self) -> tuple[Path, str, Reader]:
+        if (index := manifest.follow(self._current[0])) != self._current[0]:
+            self._current = (index, manifest.load(index).id, Reader(index, self._writing))
+        return self._current
+
+    def _tell(self, notice: str) -> None:
+        log.warning("%s", one_line(notice))
+        self._notices.put(notice)
+
+    def _keep_to(self, folders: list[Path]) -> None:
+        inner = roots.below_roots(self.index_folder, folders)
+        if inner and len(folders) > 1:
+            self._tell(f'{inner[0]} is part of "{self.name}", all of which is opened.')
+        elif inner:
+            self.subfolder = inner[0]
+            if not self.subfolder.is_dir() and not self.folders():  # else it is only offline
+                home.require_folder(self.subfolder)
+
+    def _shows(self, path: Path) -> bool:
+        return self.subfolder is None or path.is_relative_to(self.subfolder)
+
+    def _narrowed(self, where: Filter | None) -> Filter | None:
+        if self.subfolder is None or (where and where.folder):
+            return where
+        return replace(where or Filter(), folder=self.subfolder)
+
+    @contextmanager
+    def _changing_roots(self) -> Iterator[None]:
+        with self._interrupting():
+            yield
+            self._known_roots = self.roots
+            if self.subfolder and not any(map(self.subfolder.is_relative_to, self.roots)):
+                self.subfolder = None
 
     @contextmanager
     def _interrupting(self) -> Iterator[None]:

@@ -1,6 +1,8 @@
 """Counts and names as messages give them."""
 
 import json
+from collections.abc import Container
+from itertools import chain, count
 
 
 def readable(text: object) -> str:
@@ -17,3 +19,9 @@ def one_line(name: object) -> str:
     text = str(name)
     has_controls = any(letter < " " or "\x7f" <= letter <= "\x9f" for letter in text)
     return json.dumps(text) if has_controls else text
+
+
+def unused_name(name: str, taken: Container[str], first_number: int = 2) -> str:
+    """The name itself or, if that is taken, one like "Trips (2)"."""
+    numbered = (f"{name} ({number})" for number in count(first_number))
+    return next(each for each in chain([name], numbered) if each not in taken)

@@ -42,24 +42,33 @@ def absolute(folder: str | Path) -> Path:
     return resolved(folder)
 
 
+def open_folders(folder: str | Path, *more: str | Path) -> "Collection":
+    """As `Collection.open`, but the demo's folders open the demo."""
+    from ...core import Collection
+    from ...core.demo import is_in_demo, open_demo
+
+    place = absolute(folder)
+    if is_in_demo(place) and not more:
+        return open_demo(folder=place)
+    return Collection.open(place, *map(absolute, more))
+
+
 def open_existing(folder: str | Path) -> "Collection":
     """The collection that holds this folder, which may be offline. None is ever made here."""
     from ...core import Collection, require_folder
-    from ...core.demo import demo_folder, open_demo
+    from ...core.demo import is_in_demo
 
     place = absolute(folder)
-    roots = [root for info in Collection.recent() for root in info.roots]
-    if place in roots:
-        return Collection.open(place)
-    if place.is_relative_to(demo_folder()):
-        return open_demo()
-    if holders := [root for root in roots if place.is_relative_to(root)]:
-        collection = Collection.open(max(holders, key=lambda root: len(root.parts)))
-        if place.is_dir() or any(known.is_relative_to(place) for known in collection.folders()):
-            return collection
-        collection.close()
+    if is_in_demo(place) or Collection.exists(place):
+        return open_folders(place)
     require_folder(place)
     raise MorelikeError(f"{place} is not indexed yet: run {command('index', folder)}")
+
+
+def note_scope(collection: "Collection", folder: str | Path) -> None:
+    """Say so if results may come from other folders than the one that was named."""
+    if collection.subfolder is None and len(collection.roots) > 1:
+        note(f'This covers all the folders of "{collection.name}", not only {absolute(folder)}.')
 
 
 def command(*words: str | Path) -> str:

@@ -10,6 +10,7 @@ from .common import (
     add_command,
     add_json_option,
     note,
+    note_scope,
     open_existing,
     print_json,
 )
@@ -38,16 +39,15 @@ def run(args: argparse.Namespace) -> int:
         bar.update(done - bar.n)
 
     with bar, open_existing(place) as collection:
-        groups = found = collection.duplicates(show)
-        if place not in collection.roots:
-            groups = [g for g in groups if any(photo.path.is_relative_to(place) for photo in g)]
+        note_scope(collection, place)
+        groups = collection.duplicates(show)
     if args.json:
         print_json([[describe(photo) for photo in group] for group in groups])
     elif groups:
         print("\n\n".join("\n".join(one_line(photo.path) for photo in group) for group in groups))
     photos = counted(sum(map(len, groups)), "photo")
     note(f"{photos} in {counted(len(groups), 'group')}." if groups else "No duplicates.")
-    if found.unchecked:
-        files = counted(found.unchecked, "file was", "files were")
+    if groups.unchecked:
+        files = counted(groups.unchecked, "file was", "files were")
         note(f"{files} left out: offline, unreadable, or changed since the last `morelike index`.")
     return 0

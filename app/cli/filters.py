@@ -1,6 +1,7 @@
 """The options that narrow a search."""
 
 import argparse
+import os
 import re
 from calendar import monthrange
 from contextlib import suppress
@@ -40,23 +41,24 @@ def add_filter_options(parser: argparse.ArgumentParser) -> None:
 
 
 def filter_from(args: argparse.Namespace, collection: "Collection") -> Filter:
-    """A FOLDER that lies below a root narrows the search, as `--in` does."""
     if args.after and args.before and args.after > args.before:
         raise MorelikeError(f"--after {args.after} is later than --before {args.before}")
-    place = absolute(args.folder)
-    folder = None if place in collection.roots else place
+    place, folder = absolute(args.folder), None
     if args.within:
         folder = _folder_with_photos(
-            collection, absolute(args.within), absolute(place / args.within)
+            collection,
+            absolute(args.within),
+            # As the collection spells it, since a link within it leads elsewhere.
+            Path(os.path.abspath((collection.subfolder or place) / args.within)),
         )
     return Filter(folder, args.after, args.before, args.orientation, args.type)
 
 
 def _folder_with_photos(collection: "Collection", *readings: Path) -> Path:
-    known = collection.folders()
     for folder in readings:
-        if any(each.is_relative_to(folder) for each in known):
-            return folder
+        with suppress(MorelikeError):  # it is outside the collection
+            if len(collection.browse(Filter(folder))):
+                return folder
     raise MorelikeError(f"The collection has no photos in {readings[-1]}")
 
 

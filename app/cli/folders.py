@@ -54,29 +54,49 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with open_existing(args.folder) as collection:
-        note(args.change(collection, absolute(args.folder), args))
+    folder = absolute(args.folder)
+    with _named_by(args) as collection:
+        note(args.change(collection, folder, args))
     return 0
 
 
+def _named_by(args: argparse.Namespace) -> "Collection":
+    """Opening merges collections that overlap. What deletes must get only the one named."""
+    from ...core import Collection
+
+    if args.change in (_add, _confirm_deleted):
+        return open_existing(args.folder)
+    named = Collection.with_root(args.folder)
+    if args.change is _remove:
+        named = [each for each in named if len(each.roots) > 1] or named
+    if len(named) > 1 and args.change is _forget:
+        raise MorelikeError(
+            f"Nothing was deleted: {len(named)} collections have the folder {args.folder}. "
+            f"To merge them first: {command('index', args.folder)}"
+        )
+    return named[0] if len(named) == 1 else open_existing(args.folder)
+
+
 def _add(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:
-    collection.add_root(args.new)
-    return f"Added {absolute(args.new)}. To read its photos: {command('index', args.new)}"
+    before = collection.roots
+    collection.add_root(absolute(args.new))
+    done = "" if collection.roots == before else f"Added {absolute(args.new)}. "
+    return f"{done}To read its photos: {command('index', args.new)}"
 
 
 def _remove(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:
-    collection.remove_root(folder)
+    collection.remove_root(args.folder)
     return f"Removed {folder} from the collection."
 
 
 def _relocate(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:
-    collection.move_root(folder, args.new)
+    collection.move_root(args.folder, absolute(args.new))
     return f"The collection now looks in {absolute(args.new)}."
 
 
 def _confirm_deleted(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:
     before = collection.status().photos
-    collection.confirm_deleted(folder)
+    collection.confirm_deleted(collection.subfolder or folder)
     if erased := before - collection.status().photos:
         return f"Erased {counted(erased, 'photo')} from the index."
     return (
@@ -86,7 +106,7 @@ def _confirm_deleted(collection: "Collection", folder: Path, args: argparse.Name
 
 def _forget(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:
     name = collection.name
-    if folder not in collection.roots:
+    if collection.subfolder:
         raise MorelikeError(f'{folder} is only a part of "{name}": name {collection.roots[0]}')
     lost = ["its index", *collection.work.at_stake()]
     note(f'Forgetting "{name}" deletes {", ".join(lost)}. The photos stay where they are.')

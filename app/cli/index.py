@@ -17,7 +17,7 @@ from .common import (
     command,
     names,
     note,
-    open_existing,
+    open_folders,
     print_json,
 )
 from .progress import Bar, update_with_bar
@@ -65,12 +65,10 @@ def _sets(text: str) -> list[str]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ...core import Collection
-    from ...core.demo import demo_folder
-
-    first, *others = map(absolute, args.folders)
-    is_demo = first == demo_folder()
-    with open_existing(first) if is_demo else Collection.open(first, *others) as collection:
+    first = absolute(args.folders[0])
+    with open_folders(*args.folders) as collection:
+        if collection.subfolder:
+            note(f'{first} is part of "{collection.name}", all of which is brought up to date.')
         features = args.features
         if given := _take_weights(args):
             features = list(dict.fromkeys([*(features or collection.features), *given]))

@@ -17,6 +17,7 @@ from .common import (
     command,
     names,
     note,
+    note_scope,
     open_existing,
     print_json,
 )
@@ -120,6 +121,8 @@ def run(args: argparse.Namespace) -> int:
         search = _search_from(args, collection)
         if search.is_empty:
             raise MorelikeError("Say what to find, with --like PHOTO or --text WORDS")
+        if not (search.where and search.where.folder):
+            note_scope(collection, args.folder)
         results = search.run(collection, stacked=args.stack, limit=args.top)
         if args.export:
             from ...core.evaluation.replay import export_search
@@ -144,20 +147,27 @@ def _search_from(args: argparse.Namespace, collection: "Collection") -> "Search"
 
     search = Search() if args.saved is None else _saved(collection, args.saved)
     like, unlike = (
-        tuple(_example(collection, absolute(args.folder), name) for name in side)
+        tuple(
+            _example(collection, collection.subfolder or absolute(args.folder), name)
+            for name in side
+        )
         for side in (args.like, args.unlike)
     )
     parts = ("method", "features", "selector", "ranker", "keep")
     narrowed = {
         name: value for name, value in asdict(filter_from(args, collection)).items() if value
     }
+    where = replace(search.where or Filter(), **narrowed)
+    inside = collection.subfolder
+    if inside and not args.within and not (where.folder and where.folder.is_relative_to(inside)):
+        where = replace(where, folder=inside)
     search = replace(
         search,
         like=search.like + like,
         unlike=search.unlike + unlike,
         text=(*search.text, *args.text),
         unlike_text=(*search.unlike_text, *args.unlike_text),
-        where=replace(search.where or Filter(), **narrowed) or None,
+        where=where or None,
         **{part: getattr(args, part) for part in parts if getattr(args, part)},
     )
     if args.fit_labels is None:

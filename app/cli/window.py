@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
-from ...core import MorelikeError
+from ...core import MorelikeError, NewerIndex
 from .common import Commands, absolute, add_command, note
 from .display import require_display
 
@@ -50,7 +50,15 @@ def _is_known(folder: Path) -> bool:
     """An unplugged drive's photos can still be searched."""
     from ...core import Collection
 
-    return any(folder in info.roots for info in Collection.recent())
+    if not Collection.exists(folder):
+        return False
+    try:
+        Collection.open(folder).close()
+    except NewerIndex:
+        raise
+    except MorelikeError:  # it lies within a collection that has no photos there
+        return False
+    return True
 
 
 def _what_is_wrong(word: str, folder: Path, commands: list[str]) -> str:

@@ -62,8 +62,8 @@ class MainWindow(QMainWindow):
         self.indexer = indexer = Indexer(tasks, self)
         self.current = current = CurrentPhotos(tasks, session, navigation, self)
 
-        self.opener = CollectionOpener(services, session, indexer)
-        self.folders = FolderManager(services, session, indexer)
+        self.opener = CollectionOpener(services, session, indexer, navigation)
+        self.folders = FolderManager(services, session, indexer, navigation)
         self.models = ModelDownloads(services, session, indexer, current)
         self.searches = SavedSearches(services, session)
         self.picture_input = PictureInput(services, session)

@@ -17,17 +17,30 @@ if TYPE_CHECKING:
     from ..collection import Collection
 
 
-def open_demo(progress: Callable[[int, int], object] | None = None) -> "Collection":
-    """Make the photos on first use, reporting how many of how many. The caller runs `update`."""
+def open_demo(
+    progress: Callable[[int, int], object] | None = None, *, folder: Path | None = None
+) -> "Collection":
+    """Make the photos on first use, reporting how many of how many. The caller runs `update`.
+
+    `folder` is one of the demo's own, to keep to.
+    """
     from ..collection import Collection
 
     with writing_errors(_home()):
         _make_photos(progress)
-    return Collection.open(demo_folder(), private_home=_home() / "index")
+    whole = Collection.open(demo_folder(), private_home=_home() / "index")
+    if folder in (None, demo_folder()):
+        return whole
+    whole.close()
+    return Collection.open(folder, private_home=_home() / "index")
 
 
 def demo_folder() -> Path:
     return _home() / "Demo"
+
+
+def is_in_demo(folder: Path) -> bool:
+    return folder.is_relative_to(demo_folder())
 
 
 def is_demo(collection: "Collection") -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ..filters import Filter
 from ..library.indexing.fingerprint import is_sampled
 from ..library.reading.index_view import IndexView
 from ..library.reading.subset import subset_of
@@ -33,20 +34,24 @@ class Duplicates(list[list[Photo]]):
 
 
 def duplicate_groups(
-    view: IndexView, progress: Callable[[int, int], object] | None, cancel: threading.Event
+    view: IndexView,
+    progress: Callable[[int, int], object] | None,
+    cancel: threading.Event,
+    where: Filter | None = None,
 ) -> Duplicates:
-    return _Grouping(view, progress or (lambda done, total: None), cancel).run()
+    return _Grouping(view, progress or (lambda done, total: None), cancel, where).run()
 
 
-def _candidate_files(view: IndexView) -> list[list[int]]:
+def _candidate_files(view: IndexView, where: Filter | None) -> list[list[int]]:
     """Sets of file ids. No file is a duplicate of one in another set."""
-    subset = subset_of(view, None, stacked=False)
+    subset = subset_of(view, where, stacked=False)
     near = candidate_sets(view.snapshot)
     only_exact = subset.sizes > 1
     for rows in near:
         only_exact[rows] = False
     sets = [rows.tolist() for rows in near] + [[row] for row in np.flatnonzero(only_exact)]
-    return [[file for row in rows for file in subset.members(row)] for rows in sets]
+    files = ([file for row in rows for file in subset.members(row)] for rows in sets)
+    return [each for each in files if len(each) > 1]
 
 
 class _Shots:
@@ -73,10 +78,14 @@ class _Shots:
 
 class _Grouping:
     def __init__(
-        self, view: IndexView, progress: Callable[[int, int], object], cancel: threading.Event
+        self,
+        view: IndexView,
+        progress: Callable[[int, int], object],
+        cancel: threading.Event,
+        where: Filter | None,
     ) -> None:
         self._view, self._progress, self._cancel = view, progress, cancel
-        self._sets = _candidate_files(view)
+        self._sets = _candidate_files(view, where)
         self._ids = [file for each in self._sets for file in each]
         self._known = Findings(view)
         self._originals = Originals(view, self._ids, self._known, cancel)

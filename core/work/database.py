@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...features.errors import MorelikeError
 from ..library.errors import NewerIndex
+from ..library.manifest import follow, merged_into
 from ..migrations import migrate, version_of
 from .repair import WAIT_SECONDS, repair_if_damaged
 from .schema import MIGRATIONS
@@ -35,9 +36,7 @@ class WorkFile:
                 yield self._connection
                 return
             try:
-                connection = self._connection = self._connection or self._connect()
-                with connection:
-                    connection.execute("BEGIN IMMEDIATE")
+                with self._begin() as connection:
                     (data_version,) = connection.execute("PRAGMA data_version").fetchone()
                     self.epoch += data_version != self._data_version
                     self._data_version = data_version
@@ -57,6 +56,17 @@ class WorkFile:
                 self._connection.close()
             self._connection = None
             self.epoch += 1
+
+    def _begin(self) -> sqlite3.Connection:
+        """Lock the file. If its collection has been merged into another, go on in that one's."""
+        while True:
+            if merged_into(self.path.parent):
+                self.close()
+                self.path = follow(self.path.parent) / self.path.name
+            connection = self._connection = self._connection or self._connect()
+            connection.execute("BEGIN IMMEDIATE")
+            if not merged_into(self.path.parent):  # a merge may have been what we waited for
+                return connection
 
     def _connect(self) -> sqlite3.Connection:
         if notice := repair_if_damaged(self.path):

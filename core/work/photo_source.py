@@ -8,7 +8,8 @@ from ..search.results import Results
 
 
 class PhotoSource(Protocol):
-    index_folder: Path
+    @property
+    def index_folder(self) -> Path: ...
 
     @property
     def roots(self) -> tuple[Path, ...]: ...

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 
 from ...features.errors import MorelikeError
+from ..library.manifest import follow
 from ..text import counted
 from .codec import Resolved, SearchCodec
 from .database import WorkFile
@@ -62,7 +63,7 @@ class Work:
 
     def at_stake(self) -> list[str]:
         """What forgetting the collection would lose, as in "3 saved searches"."""
-        if not self._file.path.exists():
+        if not (follow(self._file.path.parent) / self._file.path.name).exists():
             return []
         try:
             with self.transaction() as connection:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QListWidget, QTableView, QWidget
 from ....core import Collection, CollectionInfo, Report
 from ....core.text import counted, readable
 from ..state.indexer import Indexer
+from ..state.navigation import Navigation
 from ..state.session import Session, read_info
 from ..support.text import byte_size, dotted
 from ..widgets import dialogs
@@ -21,12 +22,17 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class FolderManager:
-    def __init__(self, services: Services, session: Session, indexer: Indexer) -> None:
+    def __init__(
+        self, services: Services, session: Session, indexer: Indexer, navigation: Navigation
+    ) -> None:
+        self._navigation = navigation
         self._services, self._session, self._indexer = services, session, indexer
         self._banners, self._window = services.banners, services.window
         self._asked_to_rescan = False
         indexer.changed.connect(self._show_problems)
         indexer.updated.connect(self._report)
+        for signal in (session.collection_changed, indexer.contents_changed):
+            signal.connect(lambda *_: self._look_at_roots())
 
     def rescan(self) -> None:
         self._asked_to_rescan = True
@@ -89,12 +95,33 @@ class FolderManager:
             self._services.tasks.run("background", lambda: _rows(collection.skipped()), show)
 
     def _change(self, method: Callable[..., object], *folders: Path) -> None:
-        def change(collection: Collection) -> CollectionInfo:
-            method(collection, *folders)
-            return read_info(collection)
-
         if collection := self._session.collection:
-            self._indexer.interrupt(partial(change, collection), self._session.set_info)
+            change = partial(method, collection, *folders)
+            self._indexer.interrupt(change, lambda _: self._look_at_roots())
+
+    def _look_at_roots(self) -> None:
+        """Follow a change of folders or a merge, whichever process made it."""
+        if (collection := self._session.collection) is None:
+            return
+
+        def show(found: tuple[CollectionInfo, list[str]]) -> None:
+            (info, notices), before = found, self._session.info
+            if collection is not self._session.collection:
+                return
+            if info != before:
+                self._session.set_info(info)
+            if notices or info.id != before.id or not set(before.roots) <= set(info.roots):
+                self._navigation.refresh()  # the tiles came from an index that is no longer so
+            if info.id != before.id and not notices:
+                notices = [f'"{before.name}" is now part of "{info.name}", with its saved work.']
+            if notices:
+                self._banners.put("merged", "picture", " ".join(notices), {})
+
+        def read() -> tuple[CollectionInfo, list[str]]:
+            return read_info(collection), collection.take_notices()
+
+        # An error here is one that indexing meets too, and reports.
+        self._services.tasks.run("saved_work", read, show, lambda _: None)
 
     def _relocate(self, root: Path) -> None:
         move = partial(self._change, Collection.move_root, root)

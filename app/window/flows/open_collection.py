@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
 from PySide6.QtWidgets import QMenu
 
-from ....core import Collection, CollectionInfo, MorelikeError
+from ....core import Collection, CollectionInfo, Filter, MorelikeError, current_id, resolved
+from ....core.demo import is_demo, is_in_demo, open_demo
 from ....core.work import Search
 from ..state.indexer import Indexer
+from ..state.navigation import Navigation
 from ..state.session import NO_COLLECTION, Session, read_info
+from ..state.view_content import View
 from ..support.text import listed
 from ..widgets import dialogs
 from ..widgets.controls import caption, tooltip
@@ -28,13 +31,17 @@ class OpenedCollection:
     version: Hashable = None
     stored: Sequence[Search] = ()
     demo: bool = False
+    subfolder: Path | None = None
 
 
 class CollectionOpener(QObject):
     changed = Signal()
 
-    def __init__(self, services: Services, session: Session, indexer: Indexer) -> None:
+    def __init__(
+        self, services: Services, session: Session, indexer: Indexer, navigation: Navigation
+    ) -> None:
         super().__init__(services)
+        self._navigation = navigation
         self._services, self._session, self._indexer = services, session, indexer
         # A stale task may still be reading a collection that was left, so all close at the end.
         self._opened: list[Collection] = []
@@ -49,14 +56,17 @@ class CollectionOpener(QObject):
         """Go back to where the user left off, if anywhere."""
         last = self._services.settings["last_collection"]
 
-        def choose(recent: list[CollectionInfo]) -> None:
-            self.recent, self.opening = recent, ""
-            if roots := next((info.roots for info in recent if info.id == last), None):
+        def read() -> tuple[list[CollectionInfo], str]:
+            return Collection.recent(), current_id(last)
+
+        def choose(found: tuple[list[CollectionInfo], str]) -> None:
+            (self.recent, id), self.opening = found, ""
+            if roots := next((info.roots for info in self.recent if info.id == id), None):
                 self.open(roots)
             self.changed.emit()
 
         self.opening = "Opening…"
-        self._services.tasks.run("saved_work", Collection.recent, choose, self._fail, key=self)
+        self._services.tasks.run("saved_work", read, choose, self._fail, key=self)
         self.changed.emit()
 
     def choose(self) -> None:
@@ -68,15 +78,15 @@ class CollectionOpener(QObject):
         )
 
     def open(self, folders: Sequence[Path]) -> None:
-        self._open(f"Opening {folders[0].name}…", lambda: Collection.open(*folders), demo=False)
+        def open_folders() -> Collection:
+            if len(folders) == 1 and is_in_demo(folder := resolved(folders[0])):
+                return open_demo(folder=folder)
+            return Collection.open(*folders)
+
+        self._open(f"Opening {folders[0].name}…", open_folders)
 
     def open_demo(self) -> None:
-        def open_demo() -> Collection:
-            from ....core.demo import open_demo
-
-            return open_demo()
-
-        self._open("Preparing the demo…", open_demo, demo=True)
+        self._open("Preparing the demo…", open_demo)
 
     def begin_background_work(self) -> None:
         """Rescan and warm up. Call it once the first page is painted, which they would delay."""
@@ -94,12 +104,14 @@ class CollectionOpener(QObject):
     def forget(self) -> None:
         if (collection := self._session.collection) is None:
             return
+        info = self._session.info
 
         def forget() -> None:
+            delete = partial(collection.forget, info.roots)
             run = partial(self._services.tasks.run, lasting=True)
             self.close()
             # These lanes wait for the last saves, and then for indexing to stop.
-            run("saved_work", lambda: None, lambda _: run("index", collection.forget, gone))
+            run("saved_work", lambda: None, lambda _: run("index", delete, gone))
 
         def gone(_: None) -> None:
             self._list_recent()
@@ -108,9 +120,7 @@ class CollectionOpener(QObject):
         def ask(at_stake: list[str]) -> None:
             loss = f"\n\nThis is lost with it:\n{listed(at_stake)}" if at_stake else ""
             text = f"Its index and thumbnails are erased. Your photos are not touched.{loss}"
-            dialogs.confirm(
-                self._services.window, f"Forget {self._session.info.name}?", text, "Forget", forget
-            )
+            dialogs.confirm(self._services.window, f"Forget {info.name}?", text, "Forget", forget)
 
         self._services.tasks.run("saved_work", collection.work.at_stake, ask)
 
@@ -127,13 +137,16 @@ class CollectionOpener(QObject):
         for collection in self._opened:
             collection.close()
 
-    def _open(self, message: str, open_collection: Callable[[], Collection], demo: bool) -> None:
+    def _open(self, message: str, open_collection: Callable[[], Collection]) -> None:
         def read() -> OpenedCollection:
             collection = open_collection()
             self._opened.append(collection)
+            # The window has filters that the user can see and lift.
+            subfolder, collection.subfolder = collection.subfolder, None
+            demo = is_demo(collection)
             stored = collection.work.current()
             return OpenedCollection(
-                collection, read_info(collection), collection.version, stored, demo
+                collection, read_info(collection), collection.version, stored, demo, subfolder
             )
 
         self.opening = message
@@ -148,11 +161,30 @@ class CollectionOpener(QObject):
         self._indexer.attach(collection, opened.version)
         if collection and (notice := collection.work.repair_notice):
             self._services.banners.put("repaired", "warning", notice, {})
+        if opened.subfolder:
+            self._show_subfolder(opened.subfolder)
         if collection and not demo:
             self._services.settings["last_collection"] = collection.id
         self._to_index = collection
         self._first_page_timer.start()
         self._list_recent()
+
+    def _show_subfolder(self, folder: Path) -> None:
+        session, banners = self._session, self._services.banners
+
+        def keep_to_it() -> None:
+            banners.remove("subfolder")
+            session.adjust(where=replace(session.where, folder=folder))
+
+        text, choices = f"{folder.name} is part of {session.info.name}", {}
+        if session.where.folder:  # a filter on another folder would hide this one
+            keep_to_it()
+        else:
+            text += ", and searches cover all of that"
+            choices = {"Search only this folder": keep_to_it}
+        banners.put("subfolder", "picture", f"{text}.", choices)
+        self._navigation.go(View.FOLDERS)
+        self._navigation.narrow(Filter(folder))
 
     def _list_recent(self) -> None:
         def note(recent: list[CollectionInfo]) -> None:

@@ -50,6 +50,16 @@ def _is_hidden(status: os.stat_result) -> bool:
     )
 
 
+def is_passed_over(folder: Path) -> bool:
+    """Whether a walk of its parent leaves this folder out. It need not exist."""
+    if _is_clutter(folder.name, str(folder.parent)):
+        return True
+    try:
+        return _is_hidden(folder.lstat())
+    except OSError:
+        return False
+
+
 class Walk:
     """Real folders come before links to folders, and a real file wins over a link to it."""
 

@@ -19,7 +19,7 @@ from .upgrade import prepare_catalogue
 LOCK_FILE = "writer.lock"
 _COMMIT_SECONDS = 1.0
 _COMMIT_ROWS = 16_384  # bounds the memory of a batch
-_LOCK_WAIT = 2.0  # long enough for a reader's quick repair, too short to feel like a hang
+LOCK_WAIT = 2.0  # long enough for a reader's quick repair, too short to feel like a hang
 
 
 class Writer:
@@ -71,11 +71,14 @@ class Writer:
         found = self.db.execute(query, (fingerprint,)).fetchone()
         return found and found[0]
 
+    def format_id(self, name: str) -> int:
+        if name not in self._formats:
+            added = self.db.execute("INSERT INTO formats (name) VALUES (?)", (name,))
+            self._formats[name] = added.lastrowid
+        return self._formats[name]
+
     def add_content(self, fingerprint: bytes, content: DecodedPhoto) -> int:
         """Return the new row. Each set in `content.codes` must cover all the rows before it."""
-        if content.format not in self._formats:
-            added = self.db.execute("INSERT INTO formats (name) VALUES (?)", (content.format,))
-            self._formats[content.format] = added.lastrowid
         for name, codes in content.codes.items():
             its_matrix = self.matrix(name)
             assert its_matrix.covered == self.rows
@@ -83,7 +86,7 @@ class Writer:
         facts = (
             content.width,
             content.height,
-            self._formats[content.format],
+            self.format_id(content.format),
             content.taken and to_seconds(content.taken),
             content.camera,
         )
@@ -145,7 +148,7 @@ class Writer:
 
 
 @contextmanager
-def write_lock(folder: Path, wait: float = _LOCK_WAIT) -> Iterator[None]:
+def write_lock(folder: Path, wait: float = LOCK_WAIT) -> Iterator[None]:
     from filelock import FileLock, Timeout  # slow to import, and a search never needs it
 
     manifest.load(folder)  # raises if forgotten, where locking would bring the folder back
@@ -166,7 +169,7 @@ def write_lock(folder: Path, wait: float = _LOCK_WAIT) -> Iterator[None]:
 
 
 @contextmanager
-def writing(folder: Path, wait: float = _LOCK_WAIT, verify: bool = False) -> Iterator[Writer]:
+def writing(folder: Path, wait: float = LOCK_WAIT, verify: bool = False) -> Iterator[Writer]:
     """Take the write lock, or raise Busy. An older catalogue is migrated, a damaged one emptied."""
     with write_lock(folder, wait):
         emptied = prepare_catalogue(folder, verify)

@@ -10,6 +10,7 @@ from pictures import album, photo
 from morelike.app.cli import main
 from morelike.app.cli.desktop import exec_quoted
 from morelike.core import Collection
+from morelike.core.library.home import create_index
 from morelike.core.library.store.writer import write_lock
 from morelike.core.work import Search
 
@@ -167,7 +168,8 @@ def test_index_and_duplicates(morelike, tmp_path):
     assert out == ["9 photos: 9 new, 9 read."]
     assert "1 file skipped" in err
     assert morelike("duplicates", root)[0] == [str(larger), str(root / "red/000.jpg")]
-    assert parsed(morelike("duplicates", root / "blue", "--json")) == []
+    for subfolder in ("blue", "red"):
+        assert parsed(morelike("duplicates", root / subfolder, "--json")) == []
 
 
 def test_adding_relocating_and_deleting_folders(morelike, root, tmp_path):
@@ -235,3 +237,32 @@ def test_desktop_entry(morelike, tmp_path, monkeypatch):
     morelike("desktop-entry", "--remove")
     assert not entry.exists()
     assert exec_quoted("/a b/$x%") == r'"/a b/\\$x%%"'
+
+
+def test_a_subfolder_shares_its_parents_index_and_results_keep_to_it(morelike, root):
+    assert "is part of" in morelike("index", root / "red", "--features", "look")[1]
+    assert len(Collection.recent()) == 1
+    with Collection.open(root) as photos:
+        photos.work.save("Blue", Search([photos.photo(root / "blue/004.jpg")]))
+    found, _ = morelike("search", root / "red", "--saved", "Blue")
+    assert sorted(found) == sorted(map(str, (root / "red").iterdir()))
+
+
+def test_results_from_other_roots_are_told_of(morelike, root, tmp_path, caplog):
+    morelike("add", root, photo(tmp_path / "more/1.jpg").parent)
+    assert (
+        "all the folders"
+        in morelike("search", tmp_path / "more", "--like", root / "red/000.jpg")[1]
+    )
+    morelike("add", root, root / "red")
+    assert "already part" in caplog.text
+
+
+def test_forget_takes_only_the_collection_that_is_named(morelike, root, home):
+    create_index(home, root / "red")  # as 0.1.0 could leave them
+    create_index(home, root / "blue")
+    create_index(home, root / "blue")
+    morelike("forget", root / "red", "--yes")
+    assert "2 collections" in morelike("forget", root / "blue", "--yes", code=1)[1]
+    morelike("forget", root, "--yes")
+    assert [info.roots for info in Collection.recent()] == [(root / "blue",)] * 2

@@ -6,6 +6,7 @@ from pictures import album, photo
 from PySide6.QtWidgets import QListWidget, QTableView
 
 from morelike.core import Collection
+from morelike.core.work import Search
 
 
 def test_changes_are_picked_up_without_moving_tiles_that_are_in_use(browsing, pictures):
@@ -168,3 +169,46 @@ def test_damaged_saved_work_is_told_of_and_locks_nobody_out(user, collection, pi
     user.click("Forget")
     user.quit()
     assert not collection.index_folder.exists()
+
+
+def test_a_subfolder_opens_its_collection_and_is_shown(user, collection, pictures):
+    user.launch(pictures / "red")
+    assert user.window.session.info.roots == (pictures,)
+    assert {each.path.parent for each in user.photos()} == {pictures / "red"}
+    assert "searches cover all of that" in user.text()
+    user.click("Search only this folder")
+    user.click_tile(0)
+    user.press("M")
+    assert {each.path.parent for each in user.photos()} == {pictures / "red"}
+    assert len(user.photos()) == 11
+
+
+def test_adding_another_collections_folder_brings_its_saved_work(browsing, tmp_path):
+    user, (first, *_) = browsing, album(tmp_path / "Phone", 3, first_seed=900)
+    with Collection.open(tmp_path / "Phone") as phone:
+        phone.update(["look"])
+        phone.work.save("Dogs", Search([phone.photo(first)]))
+    user.trigger("add_folder")
+    user.choose(tmp_path / "Phone")
+    assert "are now one" in user.text()
+    assert "39 photos" in user.text()
+    assert list(user.window.session.collection.work.saved()) == ["Dogs"]
+
+
+def test_a_window_follows_its_collection_into_a_larger_one(user, collection, pictures, tmp_path):
+    album(tmp_path / "Phone", 3, first_seed=900)
+    user.launch(tmp_path / "Phone")
+    user.wait(lambda: len(user.photos()) == 3 and not user.window.indexer.running)
+    user.press("Right", "L")
+    collection.add_root(tmp_path / "Phone")
+    user.wait(lambda: "is now part of" in user.text())
+    user.settle()
+    assert len(user.photos()) == 39
+    user.click_tile(
+        next(n for n, each in enumerate(user.photos()) if pictures in each.path.parents)
+    )
+    user.press("L")
+    liked = [each.path for each in user.search.like]
+    user.restart()
+    assert [each.path for each in user.search.like] == liked
+    assert len(liked) == 2
