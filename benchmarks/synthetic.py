@@ -18,6 +18,7 @@ import numpy as np
 
 from morelike.core import Collection
 from morelike.core.library import manifest
+from morelike.core.library.indexing.settle import settle
 from morelike.core.library.store.records import DecodedPhoto, FileState
 from morelike.core.library.store.writer import writing
 from morelike.features.sets import DEFAULT_SETS
@@ -62,6 +63,8 @@ def enlarged(
                 )
                 state = _empty_file(path) if files else FileState(1, 0, number)
                 writer.add_file(writer.folder_id(root, place), b"%d.jpg" % number, state, row)
+            while settle(writer, {}):
+                pass
             if first % (4 * BATCH) == 0:
                 writer.commit()
         writer.commit()

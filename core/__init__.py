@@ -7,7 +7,7 @@ from ..features.errors import ModelUnavailable, MorelikeError
 from .filters import Filter
 from .library.capacity import estimated_seconds
 from .library.errors import Busy, Damaged, NewerIndex
-from .library.reports import CollectionInfo, Progress, Report, Status
+from .library.reports import STAGE_TITLES, CollectionInfo, Progress, Report, Status
 from .photos import Example, Photo, PhotoRef, Picture
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .search.results import Hit, Listing, Results
 
 __all__ = [
+    "STAGE_TITLES",
     "Busy",
     "Collection",
     "CollectionInfo",

@@ -5,6 +5,7 @@ from datetime import datetime
 import numpy as np
 from pictures import picture
 
+from morelike.core.library.indexing.settle import settle
 from morelike.core.library.store.records import DecodedPhoto, FileState, to_seconds
 from morelike.core.library.store.writer import writing
 from morelike.features.sets import SETS
@@ -37,6 +38,8 @@ def fill(collection, files):
             modified = to_seconds(facts.get("modified", datetime(2001, 1, 1)))
             state = FileState(1000, modified, 1 + number)
             writer.add_file(writer.folder_id(1, folder), name.encode(), state, row)
+        while settle(writer, {}):
+            pass
         writer.commit()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
-from ...core import Progress, Report
+from ...core import STAGE_TITLES, Progress, Report
 from .common import note
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _TITLES = {
     "scan": "Finding photos",
+    **STAGE_TITLES,
     "download": "Getting the model",
     "look": "Reading photos",
     "subject": "Learning subjects",

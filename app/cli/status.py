@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.text import one_line
+from ...core.text import counted, one_line
 from .common import Commands, add_command, add_json_option, command, note, open_existing, print_json
 
 if TYPE_CHECKING:
@@ -60,10 +60,12 @@ def _print_as_json(collection: "Collection") -> None:
 
 def _print_for_people(collection: "Collection") -> None:
     status = collection.status()
+    online_only = f"{counted(status.online_only)}, still searched"
     sections = {
         "Collection": [collection.name],
         "Folders": collection.roots,
         "Photos": [f"{status.photos:,}"],
+        "Videos": [f"{status.videos:,}, not searched"] if status.videos else [],
         "Features": [
             f"{name}: {'all' if covered == status.photos else f'{covered:,} of the'} photos"
             + (", as another version computed them" if name in status.outdated else "")
@@ -71,6 +73,7 @@ def _print_for_people(collection: "Collection") -> None:
         ],
         "Index": [f"{collection.index_folder} ({status.disk_bytes / 1e6:,.1f} MB)"],
         "Offline": status.offline,
+        "Online only": [online_only] if status.online_only else [],
         "Skipped": [f"{path}: {reason}" for path, reason in collection.skipped().items()],
     }
     for title, lines in sections.items():

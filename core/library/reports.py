@@ -26,6 +26,8 @@ class Status:
     disk_bytes: int
     outdated: list[str] = field(default_factory=list)  # searched in another version's recipe
     waiting: int = 0  # files that a scan found, and that are still to be read
+    videos: int = 0  # which are not searched. A Live Photo's video is not counted
+    online_only: int = 0  # of the photos, those that a cloud service has since taken off this disk
 
 
 @dataclass
@@ -39,9 +41,13 @@ class Report:
     missing: dict[str, str] = field(default_factory=dict)  # sets that could not be had, and why
 
 
+# The stages of an update that are no feature set's, apart from scanning and downloading.
+STAGE_TITLES = {"headers": "Reading dates", "dates": "Dating and stacking"}
+
+
 @dataclass(frozen=True)
 class Progress:
-    stage: str  # "scan", "download" (in bytes), or the name of a set
+    stage: str  # "scan", "headers", "dates", "download" (in bytes), or the name of a set
     done: int
     total: int  # 0 while unknown
     seconds_left: float | None

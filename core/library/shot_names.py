@@ -49,6 +49,12 @@ def shot_name(name: str) -> str:
     return unedited(inner_stem if inner_suffix in PHOTO_SUFFIXES else stem)
 
 
+def version_of(name: str, format: str) -> tuple[str, str]:
+    """What tells a shot's files apart. Two that are equal in this are at most copies."""
+    stem, suffix = split_suffix(folded(name))
+    return stem, suffix if format == "raw" else format
+
+
 def shot_folder(path: str) -> str:
     """A folder's path without the parts, such as RAW or Export, that only set versions apart."""
     parts = folded(path).split("/")

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
@@ -22,7 +23,7 @@ _FIRST_BATCH, _LARGEST_BATCH = 64, 4096
 
 
 class Hit:
-    """`stack` holds the photo's copies and its RAW or JPEG twin, if stacks were asked for."""
+    """`stack` holds the photo's copies and the rest of its shot, if stacks were asked for."""
 
     __slots__ = ("_listing", "_row", "photo", "score", "stack")
 
@@ -99,12 +100,13 @@ class Listing(Sequence[Hit]):
         ids = {group: self._subset.members(group) for group in several}
         photos = iter(self._view.photos([file for each in ids.values() for file in each]))
 
-        def precedence(photo: Photo) -> tuple[bool, bool, int, str]:
+        def precedence(group: int, photo: Photo) -> tuple[bool, bool, bool, int, str]:
             # The shorter name is the original's, as against "copy of" and "(2)".
-            return photo.format == "raw", photo.offline, len(photo.path.name), photo.relative
+            name = (len(photo.path.name), photo.relative)
+            return photo.row != group, photo.offline, photo.format == "raw", *name
 
         return {
-            group: sorted((next(photos) for _ in each), key=precedence)
+            group: sorted((next(photos) for _ in each), key=partial(precedence, group))
             for group, each in ids.items()
         }
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from . import online_only
 from .errors import BrokenDecoder, Undecodable
 from .suffixes import FORMATS, RAW_SUFFIXES, looks_like_photo
 
@@ -16,6 +17,7 @@ __all__ = [
     "Undecodable",
     "decode",
     "looks_like_photo",
+    "online_only",
 ]
 
 

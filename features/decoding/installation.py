@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from traceback import walk_tb
 from zlib import crc32
 
-DECODING_VERSION = 1  # goes up whenever our code learns to read files that it refused
+DECODING_VERSION = 2  # goes up whenever our code learns to read files that it refused
 _LIBRARIES = {
     "pillow": "PIL",
     "pillow-heif": "pillow_heif",

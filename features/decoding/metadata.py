@@ -1,26 +1,24 @@
-"""Orientation, date and camera from EXIF. Broken EXIF is common, and never fails a photo."""
+"""Orientation, date and camera from the EXIF that a decoder meets. Broken EXIF fails no photo."""
 
-import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from PIL import Image
 from PIL.ExifTags import IFD, Base
 
+from .dates import Date, first_date
+
 # Pillow warns of each flaw that it reads past.
 warnings.filterwarnings("ignore", module=r"PIL\.")
-
-_DATE = re.compile(r"(\d{4})\D(\d\d?)\D(\d\d?)(?:\D+(\d\d?)\D(\d\d?)(?:\D(\d\d?))?)?")
 
 
 @dataclass(frozen=True)
 class Metadata:
     orientation: int = 1  # as in EXIF, 1 to 8
-    taken: datetime | None = None
+    date: Date | None = None
     camera: str | None = None
 
 
@@ -37,7 +35,12 @@ def read_metadata(get_exif: Callable[[], Image.Exif]) -> Metadata:
     orientation = tags.get(Base.Orientation)
     if not (isinstance(orientation, int) and 1 <= orientation <= 8):
         orientation = 1
-    return Metadata(orientation, _taken(tags), _camera(tags))
+    original, *others = (
+        _text(tags.get(tag))
+        for tag in (Base.DateTimeOriginal, Base.DateTimeDigitized, Base.DateTime)
+    )
+    camera = camera_name(tags.get(Base.Make), tags.get(Base.Model))
+    return Metadata(orientation, first_date([original], others), camera)
 
 
 def parse_exif(data: bytes) -> Image.Exif:
@@ -54,18 +57,7 @@ def _text(value: object) -> str:
     return " ".join("".join(filter(str.isprintable, value.partition("\0")[0][:100])).split())
 
 
-def _taken(tags: Mapping[int, Any]) -> datetime | None:
-    for tag in (Base.DateTimeOriginal, Base.DateTimeDigitized, Base.DateTime):
-        if match := _DATE.match(_text(tags.get(tag))):
-            year, month, day, hour, minute, second = map(int, match.groups("0"))
-            # A camera whose clock was never set writes zeros, or the start of Unix time.
-            if year >= 1800 and (year, month, day) != (1970, 1, 1):
-                with suppress(ValueError):
-                    return datetime(year, month, day, hour, minute, second)
-    return None
-
-
-def _camera(tags: Mapping[int, Any]) -> str | None:
-    make, model = _text(tags.get(Base.Make)), _text(tags.get(Base.Model))
+def camera_name(make_tag: object, model_tag: object) -> str | None:
+    make, model = _text(make_tag), _text(model_tag)
     repeats_make = set(make.lower().split()) & set(model.lower().split()[:1])
     return (model if repeats_make else f"{make} {model}".strip()) or None

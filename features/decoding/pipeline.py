@@ -4,7 +4,6 @@ import errno
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from io import BytesIO
 from pathlib import Path
 
@@ -14,9 +13,11 @@ from PIL import Image
 from ..thumbnail import THUMBNAIL_SIZE
 from .colour import to_srgb
 from .depth import eight_bit
-from .errors import BrokenDecoder, Undecodable
+from .errors import BrokenDecoder, Undecodable, plain_text
 from .formats import HEADER_BYTES, identify
 from .installation import is_import_failure
+from .metadata import Metadata
+from .online_only import require_local
 from .request import Box, Request, StoredImage, scaled, turned
 
 _WHOLE = (0.0, 0.0, 1.0, 1.0)
@@ -37,8 +38,7 @@ class Decoded:
     width: int  # of the upright original
     height: int
     format: str
-    taken: datetime | None
-    camera: str | None
+    metadata: Metadata  # what the decoder met on its way; `header.Header` finds the rest
 
 
 def decode(
@@ -54,10 +54,12 @@ def decode(
     `reserve` is called once, with the bytes of memory needed, before they are taken.
 
     Raises Undecodable if the content is at fault, BrokenDecoder if the installation is, and
-    OSError if the file could not be read.
+    OSError if the file could not be read or is online only.
     """
     region = _clamped(box or _WHOLE)
     path = None if isinstance(source, bytes) else Path(source)
+    if path:
+        require_local(path.stat())
     with BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
         title, read = identify(file.read(HEADER_BYTES))
         file.seek(0)
@@ -77,12 +79,10 @@ def decode(
                 raise
             if path:
                 _read_through(path)
-            detail = " ".join(str(error).split())[:120] or type(error).__name__
+            detail = plain_text(error) or type(error).__name__
             raise Undecodable(f"a damaged or unsupported {title} file ({detail})") from error
     width, height = turned(stored.size, stored.metadata.orientation)
-    return Decoded(
-        image, width, height, stored.format, stored.metadata.taken, stored.metadata.camera
-    )
+    return Decoded(image, width, height, stored.format, stored.metadata)
 
 
 def _clamped(box: Box) -> Box:

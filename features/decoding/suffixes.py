@@ -14,6 +14,12 @@ PHOTO_SUFFIXES = RAW_SUFFIXES | {
     ".jp2", ".j2k", ".j2c", ".jpf", ".jpx",
 }  # fmt: skip
 
+VIDEO_SUFFIXES = frozenset({
+    ".3g2", ".3gp", ".asf", ".avi", ".braw", ".crm", ".dv", ".flv", ".insv", ".m2t", ".m2ts",
+    ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".qt", ".r3d", ".tod",
+    ".vob", ".webm", ".wmv",
+})  # fmt: skip
+
 
 def looks_like_photo(name: str) -> bool:
     return name[name.rfind(".") :].lower() in PHOTO_SUFFIXES

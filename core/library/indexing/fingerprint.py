@@ -6,7 +6,7 @@ import stat
 
 from xxhash import xxh3_128
 
-from ....features.decoding import RAW_SUFFIXES, Undecodable
+from ....features.decoding import RAW_SUFFIXES, Undecodable, online_only
 from ..store.records import FileState
 
 _CHUNK = 1 << 18
@@ -19,6 +19,7 @@ def file_state(path: str) -> FileState:
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise Undecodable("a device, pipe or socket, not a file")
+    online_only.require_local(status)
     return FileState.of(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 

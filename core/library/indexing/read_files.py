@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
-from ....features.decoding import Undecodable
+from ....features.decoding import Undecodable, online_only
 from ....features.decoding.installation import decoders_id
 from ....features.errors import MorelikeError
 from ..reports import Meter, Report
@@ -52,8 +52,8 @@ class FileReader:
         self._decoders = decoders_id()
         self._db.execute(
             "UPDATE unread SET due = 1 "
-            "WHERE reason IS NOT NULL AND due = 0 AND (? OR decoders IS NOT ?)",
-            (retry_skipped, self._decoders),
+            "WHERE reason IS NOT NULL AND due = 0 AND reason != ? AND (? OR decoders IS NOT ?)",
+            (online_only.REASON, retry_skipped, self._decoders),
         )
         self._total = self._db.execute(f"SELECT count(*) {_DUE}").fetchone()[0]
         self._done = 0
@@ -190,8 +190,8 @@ class FileReader:
             self._report.added += 1
         else:
             self._db.execute(
-                "UPDATE files SET (folder, name, size, modified, stamp, row, gone) "
-                "= (?, ?, ?, ?, ?, ?, NULL) WHERE id = ?",
+                "UPDATE files SET (folder, name, size, modified, stamp, row, gone, evicted) "
+                "= (?, ?, ?, ?, ?, ?, NULL, 0) WHERE id = ?",
                 (file.folder, file.name, *file.state, row, replacement),
             )
         self._db.execute(

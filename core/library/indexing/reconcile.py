@@ -12,12 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from xxhash import xxh3_128_digest
 
-from ....features.decoding import Undecodable
+from ....features.decoding import Undecodable, online_only
 from ..reports import Meter
-from ..store.records import file_stamp
+from ..store.records import file_stamp, local_seconds
 from ..store.writer import Writer
 from .fingerprint import fingerprint
-from .walk import BROKEN_LINK, Entry, Folder, Walk
+from .neighbours import record_neighbours
+from .walk import BROKEN_LINK, ONLINE_ONLY, Entry, Folder, Walk
 
 FolderKey = tuple[int, str]  # a root's number, and a path within it
 _PROBES = 50  # files read, at most, to tell whether a volume is the one we know
@@ -31,8 +32,8 @@ class KnownFolder(NamedTuple):
     problem: str | None
 
 
-def _digest(entries: list[Entry]) -> bytes | None:
-    return xxh3_128_digest(marshal.dumps(entries, 2)) if entries else None
+def _digest(entries: list[Entry], others: list[Entry]) -> bytes | None:
+    return xxh3_128_digest(marshal.dumps((entries, others), 2)) if entries or others else None
 
 
 def _with_ancestors(key: FolderKey) -> list[FolderKey]:
@@ -76,10 +77,10 @@ class Scan:
                 absent[key], folder.descend = "", False
             elif any(entry[1] != BROKEN_LINK for entry in folder.entries):
                 with_photos.add(key)
-                self._reconcile(key, folder.entries, folder.volume)
+                self._reconcile(key, folder.entries, folder.others, folder.volume)
                 count += len(folder.entries)
                 meter(count, 0)
-            elif known or folder.volume or folder.entries:
+            elif known or folder.volume or folder.entries or folder.others:
                 empty[key] = folder
         absent = self._empty_drives(with_photos) | absent
         self._reconcile_photoless(with_photos, empty, absent)
@@ -113,9 +114,9 @@ class Scan:
             elif absent.get(key):
                 self._set_offline(key, False, absent[key])
             elif folder := empty.get(key):
-                self._reconcile(key, folder.entries, folder.volume)
+                self._reconcile(key, folder.entries, folder.others, folder.volume)
             elif key in self._known:
-                self._reconcile(key, [], None)
+                self._reconcile(key, [], [], None)
 
     def _set_offline(self, key: FolderKey, offline: bool, problem: str | None) -> None:
         known = self._known.get(key)
@@ -153,7 +154,9 @@ class Scan:
             if not inner.entries:
                 continue
             same = self._known.get((folder.root, "/".join(filter(None, (folder.path, inner.path)))))
-            if same and same.digest == _digest(inner.entries):
+            if same and same.digest == _digest(inner.entries, inner.others):
+                return True
+            if same and self._knows_online_only(same, inner.entries):
                 return True
             if sizes is None:
                 found = self._db.execute(*self._searchable_query(key, "size"))
@@ -168,8 +171,16 @@ class Scan:
                         return True
         return False
 
-    def _reconcile(self, key: FolderKey, entries: list[Entry], volume: str | None) -> None:
-        known, digest = self._known.get(key), _digest(entries)
+    def _knows_online_only(self, known: KnownFolder, entries: list[Entry]) -> bool:
+        """Such files cannot be read to recognise them, so their names must do."""
+        query = "SELECT 1 FROM files WHERE (folder, name) = (?, ?)"
+        names = (os.fsencode(name) for name, size, *_ in entries if size == ONLINE_ONLY)
+        return any(self._db.execute(query, (known.id, name)).fetchone() for name in names)
+
+    def _reconcile(
+        self, key: FolderKey, entries: list[Entry], others: list[Entry], volume: str | None
+    ) -> None:
+        known, digest = self._known.get(key), _digest(entries, others)
         if (
             known
             and known[1:] == (digest, volume, False, None)
@@ -179,6 +190,7 @@ class Scan:
         folder = known.id if known else self._writer.folder_id(*key)
         if not (known and entries and known.digest == digest):
             self._compare(folder, entries)
+            record_neighbours(self._db, folder, entries, others)
         self._db.execute(
             "UPDATE folders SET digest = ?, volume = ?, offline = 0, problem = NULL WHERE id = ?",
             (digest, volume, folder),
@@ -200,20 +212,32 @@ class Scan:
                 returning[name, stamp] = file
         query = "SELECT name, stamp FROM unread WHERE folder = ?"
         unread = dict(db.execute(query, (folder,)).fetchall())
-        due = []
+        listed, unchanged = [], []
         for text, size, *times in entries:
             name, stamp = os.fsencode(text), file_stamp(size, *times)
             file, indexed = (None, None) if size == BROKEN_LINK else present.pop(name, (None, None))
             if indexed == stamp:
-                continue
-            if file is None and (name, stamp) in returning:
-                db.execute("UPDATE files SET gone = NULL WHERE id = ?", (returning[name, stamp],))
+                unchanged.append((local_seconds(times[0]), file))
+            elif size == ONLINE_ONLY and indexed is not None:
+                db.execute("UPDATE files SET evicted = 1 WHERE id = ? AND NOT evicted", (file,))
+            elif file is None and (name, stamp) in returning:
+                update = "UPDATE files SET gone = NULL, evicted = 0 WHERE id = ?"
+                db.execute(update, (returning[name, stamp],))
             elif unread.pop(name, None) != stamp:
-                due.append((folder, name, stamp))
+                reason = online_only.REASON if size == ONLINE_ONLY else None
+                listed.append((folder, name, stamp, not reason, reason))
                 if file is not None:
                     db.execute("UPDATE files SET stamp = 0 WHERE id = ?", (file,))
-        insert = "INSERT OR REPLACE INTO unread (folder, name, stamp, due) VALUES (?, ?, ?, 1)"
-        db.executemany(insert, due)
+        db.executemany(
+            "UPDATE files SET modified = ?1, evicted = 0 "
+            "WHERE id = ?2 AND (modified != ?1 OR evicted)",
+            unchanged,
+        )
+        db.executemany(
+            "INSERT OR REPLACE INTO unread (folder, name, stamp, due, reason) "
+            "VALUES (?, ?, ?, ?, ?)",
+            listed,
+        )
         dropped = [(folder, name) for name in unread]
         db.executemany("DELETE FROM unread WHERE (folder, name) = (?, ?)", dropped)
         missed = [(self.started, file) for file, _ in present.values()]

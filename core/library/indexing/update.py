@@ -1,4 +1,4 @@
-"""One update, in order: repair, scan, read what is new, erase what is unused, run the networks."""
+"""One update, in order: repair, scan, read what is new, date and stack it, run the networks."""
 
 import logging
 import signal
@@ -21,9 +21,11 @@ from ..store import erase
 from ..store.repair import repair
 from ..store.writer import Writer, writing
 from .backfill import Backfill
+from .headers import HeaderReader
 from .pool import Pool
 from .read_files import FileReader
 from .reconcile import Scan
+from .settle import count_unsettled, list_unread_sidecars, settle
 
 IDLE_BEFORE_NETWORKS = 1.0  # seconds of waiting for a slow disk, after which networks start
 _TICK = 0.05
@@ -98,11 +100,14 @@ class Update:
             own_data = [home.home_folder(), self.folder.parent, cache_folder()]
             scan = Scan(writer, known.roots, own_data)
             scan.run(Meter("scan", self.progress), self.cancel)
+            list_unread_sidecars(writer)
             writer.commit()
             self._catch_up(writer, pool, "look", Backfill(writer, "look", self.verify))
             built = filter(models.is_built, networks)
             backfills = {name: Backfill(writer, name, self.verify) for name in built}
             self._read_files(writer, pool, known.roots, backfills)
+            self._read_headers(writer, pool, known.roots)
+            self._settle(writer, known.roots)
             for name in networks:
                 self._run_network(writer, pool, name, backfills.get(name))
             pool.close()
@@ -131,7 +136,28 @@ class Update:
                         pool.fill(backfill.take, queued=1, workers=SETS[name].worker_limit)
                 pool.wait(_TICK)
                 idle += starved * (time.monotonic() - since)
-                writer.commit_if_due()
+                if writer.is_commit_due:
+                    settle(writer, roots)  # so that new photos appear dated and stacked
+                    writer.commit()
+        settle(writer, roots)
+        writer.commit()
+
+    def _read_headers(self, writer: Writer, pool: Pool, roots: dict[int, Path]) -> None:
+        if self.cancel.is_set():
+            return
+        reader = HeaderReader(writer, roots, Meter("headers", self.progress))
+        while not reader.finished and not self.cancel.is_set():
+            pool.fill(reader.take)
+            pool.wait(_TICK)
+            writer.commit_if_due()
+        writer.commit()
+
+    def _settle(self, writer: Writer, roots: dict[int, Path]) -> None:
+        meter, done, total = Meter("dates", self.progress), 0, count_unsettled(writer)
+        while not self.cancel.is_set() and (settled := settle(writer, roots)):
+            done += settled
+            meter(done, total)
+            writer.commit_if_due()
         writer.commit()
 
     def _run_network(

@@ -4,21 +4,18 @@ import os
 import stat
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ....features.decoding import looks_like_photo
+from ....features.decoding.online_only import is_online_only, name_behind_stub
+from ....features.decoding.suffixes import VIDEO_SUFFIXES
+from .clutter import is_clutter
 
 Entry = tuple[str, int, int, int]  # name, size, mtime_ns, ctime_ns
-BROKEN_LINK = -1  # as an entry's size
-
-_CLUTTER = frozenset({
-    "@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot",
-    "$recycle.bin", "recycler", "recycled", "system volume information", "lost+found",
-    "__macosx", "__pycache__", "node_modules", "network trash folder", "temporary items",
-})  # fmt: skip
-_PREVIEW_CACHES = (".lrdata", ".lrcat-data")
-_APPLE_LIBRARY, _APPLE_ORIGINALS = ".photoslibrary", ("originals", "masters")
+BROKEN_LINK, ONLINE_ONLY = -1, -2  # as an entry's size
+_DATED_SIDECARS = (".xmp", ".json")
 
 
 @dataclass(slots=True)
@@ -31,15 +28,28 @@ class Folder:
     volume: str | None = None  # where a drive may be attached: what is there now
     device: int = 0
     entries: list[Entry] = field(default_factory=list)
+    others: list[Entry] = field(default_factory=list)  # videos and sidecars
     error: OSError | None = None
     descend: bool = True  # the walk's caller may clear this
 
 
-def _is_clutter(name: str, parent: str) -> bool:
-    name = name.lower()
-    if parent.endswith(_APPLE_LIBRARY):
-        return name not in _APPLE_ORIGINALS
-    return name.startswith(".") or name in _CLUTTER or name.endswith(_PREVIEW_CACHES)
+def _entry(name: str, status: os.stat_result) -> Entry:
+    if is_online_only(status):
+        return name, ONLINE_ONLY, 0, 0
+    return name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _others(items: list[os.DirEntry[str]], with_sidecars: bool) -> list[Entry]:
+    """Of the files that are no photos, the videos and the sidecars that may hold a date."""
+    entries = []
+    for item in items:
+        stubbed = name_behind_stub(item.name)
+        name = stubbed or item.name
+        suffix = name[name.rfind(".") :].lower()
+        if suffix in VIDEO_SUFFIXES or (with_sidecars and suffix in _DATED_SIDECARS):
+            with suppress(OSError):  # a broken link
+                entries.append((name, ONLINE_ONLY, 0, 0) if stubbed else _entry(name, item.stat()))
+    return entries
 
 
 def _is_hidden(status: os.stat_result) -> bool:
@@ -52,7 +62,7 @@ def _is_hidden(status: os.stat_result) -> bool:
 
 def is_passed_over(folder: Path) -> bool:
     """Whether a walk of its parent leaves this folder out. It need not exist."""
-    if _is_clutter(folder.name, str(folder.parent)):
+    if is_clutter(folder.name, str(folder.parent)):
         return True
     try:
         return _is_hidden(folder.lstat())
@@ -113,26 +123,32 @@ class Walk:
         if folder.device != folder.parent_device:
             kind = "link" if folder.linked else "place"
             folder.volume = f"{kind} {status.st_dev} {status.st_ino}"
-        subfolders, shared = [], []
+        subfolders, shared, stubbed, rest = [], [], [], []
         add = folder.entries.append
         with os.scandir(folder.real) as listing:
             for item in listing:
                 name = item.name
                 if name[0] == ".":
+                    if looks_like_photo(real_name := name_behind_stub(name)):
+                        stubbed.append(real_name)
+                    elif real_name:
+                        rest.append(item)
                     continue
                 try:
                     if item.is_dir():
                         own = item.stat(follow_symlinks=False)
-                        if not (_is_clutter(name, folder.real) or _is_hidden(own)):
+                        if not (is_clutter(name, folder.real) or _is_hidden(own)):
                             junction = getattr(own, "st_reparse_tag", 0) and os.name == "nt"
                             subfolders.append((name, item.path, item.is_symlink() or junction))
                     elif looks_like_photo(name):
                         status = item.stat()
-                        entry = (name, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+                        entry = _entry(name, status)
                         if status.st_nlink > 1 or item.is_symlink():
                             shared.append((item.is_symlink(), entry, item.path, status))
                         else:
                             add(entry)
+                    else:
+                        rest.append(item)
                 except OSError:  # reading it will give the reason
                     if looks_like_photo(name):
                         add((name, BROKEN_LINK if os.path.islink(item.path) else 0, 0, 0))
@@ -142,6 +158,10 @@ class Walk:
                 add(entry)
         if taken := self._link_targets.get(folder.real):
             folder.entries = [entry for entry in folder.entries if entry[0] not in taken]
+        if stubbed:
+            here = {entry[0] for entry in folder.entries}
+            folder.entries += [(name, ONLINE_ONLY, 0, 0) for name in stubbed if name not in here]
+        folder.others = _others(rest, with_sidecars=bool(folder.entries))
         return subfolders
 
     def _is_first_name(self, linked: bool, path: str, status: os.stat_result) -> bool:
@@ -163,7 +183,7 @@ class Walk:
         """Whether this walk has listed that folder, or will get there without following a link."""
         while real not in self._listed and real not in self._roots.values():
             parent, name = os.path.split(real)
-            if not name or real in self._excluded or _is_clutter(name, parent):
+            if not name or real in self._excluded or is_clutter(name, parent):
                 return False
             real = parent
         return True

@@ -15,11 +15,12 @@ from typing import Any
 from PIL import Image
 
 from ....features import decoding
+from ....features.decoding.dates import Date
 from ....features.decoding.installation import is_import_failure
 from ....features.errors import MorelikeError
 from ....features.sets import load_extractor
 from ....features.thumbnail import encode_thumbnail, open_thumbnail
-from ..store.records import DecodedPhoto, FileState
+from ..store.records import DecodedPhoto, FileState, HeaderFacts
 from ..store.thumbnail_packs import PackLocation, read_thumbnail
 from .compare_files import compare_files
 from .fingerprint import file_state
@@ -32,12 +33,42 @@ _LAST_RESORT_SECONDS = 1800
 def decode_file(path: str, state: FileState, reserve: Callable[[int], None]) -> DecodedPhoto:
     try:
         decoded = decoding.decode(Path(path), reserve=reserve)
+        date, camera = decoded.metadata.date, decoded.metadata.camera
+        # Most photos end here, at no cost. A RAW's own tags may be newer than its preview's.
+        if decoded.format == "raw" or not (date and date.is_original):
+            header_date, header_camera = _date_and_camera(path, decoded.format)
+            is_better = header_date and (not date or header_date.is_original >= date.is_original)
+            date, camera = header_date if is_better else date, header_camera or camera
     finally:
-        if file_state(path).stamp != state.stamp:  # the fingerprint would be of another content
-            raise OSError("it was still being written")
+        _require_unchanged(path, state.stamp)
     thumbnail = encode_thumbnail(decoded.image)
-    facts = (decoded.width, decoded.height, decoded.format, decoded.taken, decoded.camera)
-    return DecodedPhoto(thumbnail, *facts, {"look": _codes("look", thumbnail)})
+    facts = (decoded.width, decoded.height, decoded.format, date.moment if date else None, camera)
+    codes = {"look": _codes("look", thumbnail)}
+    return DecodedPhoto(thumbnail, *facts, codes, bool(date and date.is_original))
+
+
+def read_header(path: str, stamp: int, format: str, size: tuple[int, int]) -> HeaderFacts:
+    """For a photo that is indexed already, with this format and size."""
+    _require_unchanged(path, stamp)
+    if format == "raw":
+        from ....features.decoding.raw import on_sensor, sensor_size
+
+        size = on_sensor(size, sensor_size(Path(path)))
+    return HeaderFacts(*_date_and_camera(path, format), size)
+
+
+def _date_and_camera(path: str, format: str) -> tuple[Date | None, str | None]:
+    from ....features.decoding.header import Header
+
+    metadata = Header.of(Path(path)).metadata()
+    date = metadata.date
+    # A RAW is neither scanned nor edited, so any date in it is the camera's.
+    return Date(date.moment, True) if date and format == "raw" else date, metadata.camera
+
+
+def _require_unchanged(path: str, stamp: int) -> None:
+    if file_state(path).stamp != stamp:  # the fingerprint would be of another content
+        raise OSError("it was still being written")
 
 
 def extract(name: str, index: Path, place: PackLocation) -> bytes:
@@ -79,6 +110,7 @@ def main() -> None:
         "decode": partial(decode_file, reserve=reserve),
         "compare": partial(compare_files, reserve=reserve),
         "extract": extract,
+        "header": read_header,
     }
     loaded = set()
     while True:

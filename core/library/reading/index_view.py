@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from ....features.sets import SETS
 from ...photos import Photo, PhotoRef
 from ..errors import Damaged
 from ..manifest import Manifest
+from ..shot_names import version_of
 from ..snapshot import Snapshot
 from ..store import catalogue
 from ..store.file_columns import FileColumns
@@ -25,10 +27,20 @@ from ..store.thumbnail_packs import LOCATION_COLUMNS, PackLocation, read_thumbna
 
 _CACHED_PHOTOS = 30_000
 _PHOTOS = """
-SELECT files.id, root, path, files.name, fingerprint, width, height, formats.name, taken, camera,
-       size, offline
+SELECT files.id, root, path, files.name, fingerprint, width, height, formats.name,
+       coalesce(dated, taken), camera, size, offline OR evicted, iif(is_original, taken, NULL)
 FROM files JOIN folders ON folder = folders.id JOIN contents USING (row)
            JOIN formats ON format = formats.id WHERE """
+
+
+def _has_date(photo: Photo, text: str) -> bool:
+    """A sidecar may have dated the photo since the reference was made."""
+    return text in (photo.ref.taken, photo.camera_time.isoformat() if photo.camera_time else "")
+
+
+def composed(path: str | Path) -> str:
+    """An accent is one character on Windows and in most typing, and two as a Mac writes it."""
+    return unicodedata.normalize("NFC", os.fspath(path))
 
 
 @dataclass(eq=False)
@@ -42,6 +54,7 @@ class IndexView:
     files: FileColumns
     snapshot: Snapshot
     format_ids: dict[str, int]
+    offline_folders: list[int]
     subsets: dict[Any, Any] = field(default_factory=dict)  # the cache of `subset_of`
     _by_id: dict[int, Photo] = field(default_factory=dict)
     _by_path: dict[Any, Photo] = field(default_factory=dict)
@@ -133,19 +146,28 @@ class IndexView:
             for photo in self._select(db, f"{content} LIMIT 1", bytes.fromhex(ref.fingerprint)):
                 return photo
         if ours and ref.catalogue != self.epoch:
-            return next((each for each in in_place if each and each.ref.taken == ref.taken), None)
+            return next((each for each in in_place if each and _has_date(each, ref.taken)), None)
         return None
 
     def shot(self, photo: Photo) -> list[Photo]:
-        if not self.holds(photo.id):
+        """The other versions of a photo's shot. Of a version's copies, the nearest to the photo."""
+        if photo.catalogue != self.epoch or not self.holds(photo.id):
             return []
-        files = self.files
-        named_alike = np.flatnonzero(files.live & (files.stem == files.stem[photo.id]))
-        return [
-            other
-            for other in self.photos(named_alike.tolist())
-            if other.fingerprint != photo.fingerprint and other.camera_time == photo.camera_time
-        ]
+        if not (shot := self.files.shot.item(photo.id)):
+            return []
+        with catalogue.reading(self.folder) as db:
+            members = self._select(db, "shot = ? AND gone IS NULL", shot)
+
+        def distance(other: Photo) -> tuple[bool, int, str]:
+            shared = set(photo.path.parents) & set(other.path.parents)
+            return other.offline, -len(shared), other.relative
+
+        own, versions = version_of(photo.path.name, photo.format), {}
+        for other in sorted(members, key=distance):
+            is_copy = version_of(other.path.name, other.format) == own
+            if not is_copy and other.fingerprint != photo.fingerprint:
+                versions.setdefault(other.fingerprint, other)
+        return list(versions.values())
 
     def thumbnail(self, photo: Photo) -> bytes:
         data = self._thumbnail(photo.fingerprint)
@@ -167,6 +189,14 @@ class IndexView:
         roots = self.manifest.roots
         folders = self.query("SELECT id, root, path FROM folders ORDER BY root, path")
         return {id: roots[root] / os.fsdecode(path) for id, root, path in folders if root in roots}
+
+    @cached_property
+    def folders_by_spelling(self) -> dict[str, list[int]]:
+        """The folders' ids by their `composed` paths."""
+        ids: dict[str, list[int]] = {}
+        for id, path in self.folder_paths.items():
+            ids.setdefault(composed(path), []).append(id)
+        return ids
 
     @cached_property
     def ids_by_path(self) -> NDArray[np.int64]:
@@ -203,7 +233,18 @@ class IndexView:
             self._at(db, path)
             or self._at(db, Path(os.path.realpath(path.parent), path.name))
             or self._at(db, Path(os.path.realpath(path)))
+            or self._at_other_accents(db, path)
         )
+
+    def _at_other_accents(self, db: sqlite3.Connection, path: Path) -> Photo | None:
+        if str(path).isascii():
+            return None
+        for folder in self.folders_by_spelling.get(composed(path.parent), ()):
+            for form in ("NFC", "NFD"):
+                name = unicodedata.normalize(form, path.name)
+                if photo := self._at(db, self.folder_paths[folder] / name):
+                    return photo
+        return None
 
     def _at(self, db: sqlite3.Connection, path: Path) -> Photo | None:
         for root, within in self.manifest.places(path):
@@ -232,20 +273,10 @@ class IndexView:
             folder, prefix = folders[root, path]
             name = os.fsdecode(name)
             row = self.files.row.item(id) if self.holds(id) else -1
-            taken = None if taken is None else from_seconds(taken)
-            facts = (width, height, format, taken, rest[0], rest[1], bool(rest[2]))
-            photos.append(
-                Photo(
-                    id,
-                    folder / name,
-                    prefix + name,
-                    fingerprint.hex(),
-                    row,
-                    *facts,
-                    *identity,
-                    taken,
-                )
-            )
+            taken, camera_time = (None if t is None else from_seconds(t) for t in (taken, rest[3]))
+            facts = (row, width, height, format, taken, rest[0], rest[1], bool(rest[2]))
+            place = (folder / name, prefix + name)
+            photos.append(Photo(id, *place, fingerprint.hex(), *facts, *identity, camera_time))
         return photos
 
     def _placeholder(self, file: int) -> Photo:

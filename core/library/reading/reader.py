@@ -128,11 +128,16 @@ class Reader:
                 mapped = {name: each.view(live) for name, each in usable.items()}
                 snapshot = Snapshot(keys, live, mapped)
                 formats = dict(db.execute("SELECT name, id FROM formats").fetchall())
+                offline = [id for (id,) in db.execute("SELECT id FROM folders WHERE offline")]
                 earlier, view = (
                     view,
-                    IndexView(folder, known, epoch, generation, files, snapshot, formats),
+                    IndexView(folder, known, epoch, generation, files, snapshot, formats, offline),
                 )
-                if earlier and earlier.manifest == known and earlier.snapshot.live is snapshot.live:
+                if (
+                    earlier
+                    and (earlier.manifest, earlier.offline_folders) == (known, offline)
+                    and earlier.snapshot.live is snapshot.live
+                ):
                     view.subsets = earlier.subsets
         self._stamps, self._recheck_until = stamps, time.monotonic() + _RECHECK_SECONDS
         return view

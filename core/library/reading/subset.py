@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from ....features.errors import MorelikeError
 from ...filters import Filter
-from ..store.file_columns import FileColumns
-from .index_view import IndexView
+from .index_view import IndexView, composed
 
 _DAY = 86_400
 _SHAPES = {"landscape": 1, "square": 0, "portrait": -1}
@@ -20,14 +19,15 @@ _CACHED_SUBSETS = 3
 
 
 class Subset:
-    """A group's number is its leading row, which in a RAW+JPEG pair is the JPEG's."""
+    """A group's number is its leading row, which in a stack is that of the photo on top."""
 
     def __init__(self, view: IndexView, where: Filter | None, stacked: bool) -> None:
         self.stacked = stacked
+        self._offline_folders = view.offline_folders
         self._files = files = view.files
         self.passes = _passing(view, where) if where else files.live
         rows = len(view.snapshot.live)
-        self._leaders = _pair_up(files, self.passes, view.format_ids.get("raw"), rows, stacked)
+        self._leaders = self._leading_rows(rows, view.format_ids.get("raw")) if stacked else None
         ids = np.flatnonzero(self.passes)
         groups = self.groups_of(ids)
         self.group_of_file = np.full(len(self.passes), -1, np.int32)  # -1 if it does not pass
@@ -52,12 +52,13 @@ class Subset:
         return self._shared[start : start + self.sizes[group]].tolist()
 
     def listed(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Filter ordered file ids. Of each stack, keep the first file that has its leading row."""
+        """Filter ordered file ids. Of a stack, keep its leading row's first file that is online."""
         ids = ids[self.passes[ids]]
         if not self.stacked or not len(self._shared):
             return ids
         groups = self.groups_of(ids)
         shared = np.flatnonzero((self.sizes[groups] > 1) & (groups == self._files.row[ids]))
+        shared = shared[np.argsort(self._are_offline(ids[shared]), kind="stable")]
         keep = self.sizes[groups] == 1
         keep[shared[np.unique(groups[shared], return_index=True)[1]]] = True
         return ids[keep]
@@ -68,6 +69,41 @@ class Subset:
         # One sort key: the date, and below it 24 bits of the content for photos of one second.
         content = (self._files.key[ids] >> np.uint64(40)).astype(np.int64)
         return self.listed(ids[np.argsort(-(self._files.date[ids] << 24 | content))])
+
+    def _are_offline(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
+        return self._files.evicted[ids] | np.isin(self._files.folder[ids], self._offline_folders)
+
+    def _leading_rows(self, rows: int, raw_format: int | None) -> NDArray[np.int32] | None:
+        """Map each row to the one that leads its stack; None when each leads its own."""
+        files = self._files
+        ids = np.flatnonzero(self.passes & (files.shot > 0))
+        if not len(ids):
+            return None
+        their_rows, shots = files.row[ids], files.shot[ids]
+        online = np.zeros(rows, bool)
+        passing = np.flatnonzero(self.passes)
+        online[files.row[passing[~self._are_offline(passing)]]] = True
+        # The lowest rank leads: online, then not RAW, then the shot's first file, then by content.
+        ranks = their_rows | (files.key[ids] >> np.uint64(36)).astype(np.int64) << 32
+        ranks |= (their_rows != files.row[shots]).astype(np.int64) << 60
+        ranks |= (files.format[ids] == raw_format).astype(np.int64) << 61
+        ranks |= (~online[their_rows]).astype(np.int64) << 62
+        # A copy may join two shots into one stack, so the lowest rank spreads until it is steady.
+        while True:
+            spread = _lowest_by(their_rows, _lowest_by(shots, ranks))
+            if np.array_equal(spread, ranks):
+                break
+            ranks = spread
+        leaders = np.arange(rows, dtype=np.int32)
+        leaders[their_rows] = ranks & 0xFFFF_FFFF
+        return leaders
+
+
+def _lowest_by(groups: NDArray[np.int32], values: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each value, the lowest in its group."""
+    lowest = np.full(groups.max() + 1, np.iinfo(np.int64).max)
+    np.minimum.at(lowest, groups, values)
+    return lowest[groups]
 
 
 _lock = threading.Lock()
@@ -91,19 +127,23 @@ def folders_under(view: IndexView, folder: Path) -> list[int]:
     for number, root in view.manifest.roots.items():
         if any(root.is_relative_to(path) for path in spellings):
             places.append((number, ""))
-    if not places:
-        raise MorelikeError(f"The folder {folder} is not in this collection")
     query = (
         "SELECT id FROM folders WHERE root = ?1 "
         "AND (length(?2) = 0 OR path = ?2 OR substr(path, 1, length(?3)) = ?3)"
     )
-    return sorted(
-        {
-            id
-            for root, path in set(places)
-            for (id,) in view.query(query, root, os.fsencode(path), os.fsencode(path + "/"))
-        }
-    )
+    ids = {
+        id
+        for root, path in set(places)
+        for (id,) in view.query(query, root, os.fsencode(path), os.fsencode(path + "/"))
+    }
+    if not ids:
+        starts = tuple(os.path.join(composed(path), "") for path in spellings)
+        for path, its_ids in view.folders_by_spelling.items():
+            if (path + os.sep).startswith(starts):
+                ids.update(its_ids)
+    if not (places or ids):
+        raise MorelikeError(f"The folder {folder} is not in this collection")
+    return sorted(ids)
 
 
 def _day(day: date) -> int:
@@ -124,21 +164,3 @@ def _passing(view: IndexView, where: Filter) -> NDArray[np.bool_]:
     if where.formats:
         passes &= np.isin(files.format, [view.format_ids.get(name, 0) for name in where.formats])
     return passes
-
-
-def _pair_up(
-    files: FileColumns, passes: NDArray[np.bool_], raw_format: int | None, rows: int, stacked: bool
-) -> NDArray[np.int32] | None:
-    """Map each row to the one that leads its stack; None when each leads its own."""
-    if not stacked or raw_format is None:
-        return None
-    is_raw = files.format == raw_format
-    raws, others = np.flatnonzero(passes & is_raw), np.flatnonzero(passes & ~is_raw)
-    if not (len(raws) and len(others)):
-        return None
-    raws, others = (ids[np.argsort(files.stem[ids])] for ids in (raws, others))
-    partners = others[np.searchsorted(files.stem[others], files.stem[raws]) % len(others)]
-    paired = files.stem[partners] == files.stem[raws]
-    leaders = np.arange(rows, dtype=np.int32)
-    leaders[files.row[raws[paired]]] = files.row[partners[paired]]
-    return leaders

@@ -33,6 +33,8 @@ def status(view: IndexView) -> Status:
         disk_bytes=_disk_bytes(view.folder),
         outdated=list(filter(view.is_outdated, sets)),
         waiting=view.query(_COUNT_WAITING)[0][0],
+        videos=view.query("SELECT coalesce(sum(videos), 0) FROM folders")[0][0],
+        online_only=int(np.count_nonzero(view.files.evicted & view.files.live)),
     )
 
 

@@ -8,10 +8,10 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
 
+from ...migrations import version_of
 from ..errors import Damaged
-from .schema import PAGE_FILES
+from .schema import PAGE_FILES, STEPS
 
 _RECORD = np.dtype(
     [
@@ -22,7 +22,8 @@ _RECORD = np.dtype(
         ("shape", "i1"),
         ("format", "u1"),
         ("key", "<u8"),
-        ("stem", "<u8"),
+        ("shot", "<i4"),
+        ("evicted", "?"),
     ]
 )
 
@@ -32,6 +33,10 @@ _PAGE_QUERY = """
 SELECT id, gone IS NULL, row, folder, coalesce(taken, modified),
        (width > height) - (width < height), format, fingerprint, name,
        size, stamp, width, height, camera, gone
+FROM files JOIN contents USING (row) WHERE id BETWEEN ? AND ? ORDER BY id
+"""
+_LATER_FIELDS = """
+SELECT dated, coalesce(shot, 0), evicted
 FROM files JOIN contents USING (row) WHERE id BETWEEN ? AND ? ORDER BY id
 """
 
@@ -47,7 +52,8 @@ class FileColumns:
     shape: NDArray[np.int8]  # the sign of width - height
     format: NDArray[np.uint8]
     key: NDArray[np.uint64]  # the start of the fingerprint
-    stem: NDArray[np.uint64]  # a hash of the path without its suffix: equal in a RAW+JPEG pair
+    shot: NDArray[np.int32]  # the id of its shot's first file, or 0 if it is alone
+    evicted: NDArray[np.bool_]  # now online only
     unchanged: int  # how many leading ids have the same values as in the earlier columns
 
     @classmethod
@@ -98,7 +104,7 @@ def _with_spare_capacity(column: NDArray[Any], length: int) -> NDArray[Any]:
 def rewrite_stale(db: sqlite3.Connection, generation: int) -> None:
     for (page,) in db.execute("SELECT id FROM stale_pages").fetchall():
         files = _files_of(db, page)
-        data = _records(files, page)
+        data = _records(db, files, page)
         values = (page, generation, _digest(files), crc32(data, page), data)
         db.execute(
             "INSERT OR REPLACE INTO pages (id, generation, digest, checksum, data) "
@@ -110,13 +116,17 @@ def rewrite_stale(db: sqlite3.Connection, generation: int) -> None:
 
 def agree_with_tables(db: sqlite3.Connection) -> bool:
     """SQLite keeps no checksums, so this is what catches a changed byte in a name or a date."""
-    stored = db.execute("SELECT id, digest, data, checksum FROM pages")
-    return all(
-        _digest(_files_of(db, page)) == digest
-        and isinstance(data, bytes)
-        and crc32(data, page) == checksum
-        for page, digest, data, checksum in stored
-    )
+    is_current = version_of(db) == len(STEPS)  # an older one's pages have another layout
+    for page, digest, data, checksum in db.execute("SELECT id, digest, data, checksum FROM pages"):
+        files = _files_of(db, page)
+        if _digest(files) != digest or not isinstance(data, bytes) or crc32(data, page) != checksum:
+            return False
+        try:
+            if is_current and _records(db, files, page) != data:
+                return False
+        except (TypeError, ValueError, OverflowError):  # a number has become something else
+            return False
+    return True
 
 
 def _files_of(db: sqlite3.Connection, page: int) -> list[Any]:
@@ -128,17 +138,15 @@ def _digest(files: list[Any]) -> int:
     return crc32(marshal.dumps(files, 2)) if files else 0  # version 2 ignores object identity
 
 
-def _records(files: list[Any], page: int) -> bytes:
+def _records(db: sqlite3.Connection, files: list[Any], page: int) -> bytes:
     if not files:
         return b""
     first = page * PAGE_FILES
+    later = db.execute(_LATER_FIELDS, (first, first + PAGE_FILES - 1)).fetchall()
     records = np.zeros(PAGE_FILES, _RECORD)
     records[[file[0] - first for file in files]] = [
-        (
-            *file[1:7],
-            int.from_bytes(file[7][:8]),
-            xxh3_64_intdigest(file[8].rpartition(b".")[0].lower(), seed=file[3]),
-        )
-        for file in files
+        (*file[1:4], file[4] if dated is None else dated, *file[5:7], key, shot, evicted)
+        for file, (dated, shot, evicted) in zip(files, later, strict=True)
+        for key in [int.from_bytes(file[7][:8])]
     ]
     return records.tobytes()

@@ -1,10 +1,11 @@
 """What indexing learns about a file, in the form that passes between processes."""
 
-import time
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
 
 from xxhash import xxh3_64_intdigest
+
+from ....features.decoding.dates import Date, utc_offset
 
 _EPOCH = datetime(1970, 1, 1)
 _LAST_SECOND = 253_402_300_799  # of the year 9999
@@ -17,6 +18,11 @@ def to_seconds(moment: datetime) -> int:
 
 def from_seconds(seconds: int) -> datetime:
     return _EPOCH + timedelta(seconds=seconds)
+
+
+def local_seconds(mtime_ns: int) -> int:
+    seconds = mtime_ns // 10**9
+    return min(max(seconds + utc_offset(seconds), 0), _LAST_SECOND)
 
 
 def file_stamp(size: int, mtime_ns: int, ctime_ns: int) -> int:
@@ -33,8 +39,15 @@ class FileState(NamedTuple):
 
     @classmethod
     def of(cls, size: int, mtime_ns: int, ctime_ns: int) -> Self:
-        local = mtime_ns // 10**9 + time.localtime().tm_gmtoff
-        return cls(size, min(max(local, 0), _LAST_SECOND), file_stamp(size, mtime_ns, ctime_ns))
+        return cls(size, local_seconds(mtime_ns), file_stamp(size, mtime_ns, ctime_ns))
+
+
+class HeaderFacts(NamedTuple):
+    """What a photo's header says."""
+
+    date: Date | None
+    camera: str | None
+    size: tuple[int, int]
 
 
 class DecodedPhoto(NamedTuple):
@@ -47,3 +60,4 @@ class DecodedPhoto(NamedTuple):
     taken: datetime | None
     camera: str | None
     codes: dict[str, bytes]  # by set
+    is_original: bool = True  # whether `taken` is the camera's, and not of a scan or an edit

@@ -6,6 +6,7 @@ from code that may change. The columns that the digests name are never dropped o
 
 import json
 import sqlite3
+from collections.abc import Iterator
 
 from ...migrations import Step
 
@@ -148,8 +149,77 @@ def _describe_matrices(db: sqlite3.Connection) -> None:
         db.execute("INSERT INTO matrices VALUES (?, ?, ?, ?, ?, ?, ?, '[]')", values)
 
 
+_DATES_AND_SHOTS = f"""
+ALTER TABLE contents ADD COLUMN is_original INTEGER NOT NULL DEFAULT 1;  -- of `taken`
+ALTER TABLE contents ADD COLUMN header_due INTEGER NOT NULL DEFAULT 1;
+CREATE INDEX contents_header_due ON contents (row) WHERE header_due;
+ALTER TABLE folders ADD COLUMN videos INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE files ADD COLUMN evicted INTEGER NOT NULL DEFAULT 0;  -- online only, since it was read
+ALTER TABLE files ADD COLUMN dated INTEGER;      -- from a sidecar, its name or its shot
+ALTER TABLE files ADD COLUMN shot INTEGER;       -- the id of its shot's first file, unless alone
+ALTER TABLE files ADD COLUMN place_key INTEGER;  -- hashes that the files of a shot may share
+ALTER TABLE files ADD COLUMN time_key INTEGER;
+CREATE INDEX files_by_shot ON files (shot) WHERE shot IS NOT NULL;
+CREATE INDEX files_by_place_key ON files (place_key) WHERE place_key IS NOT NULL;
+CREATE INDEX files_by_time_key ON files (time_key) WHERE time_key IS NOT NULL;
+CREATE TABLE sidecars (
+    folder INTEGER NOT NULL, photo BLOB NOT NULL, name BLOB NOT NULL,
+    stamp INTEGER NOT NULL,
+    due INTEGER NOT NULL DEFAULT 1,  -- 0 once it is read
+    taken INTEGER, is_original INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (folder, photo, name)
+) WITHOUT ROWID;
+CREATE INDEX sidecars_by_name ON sidecars (folder, name);
+CREATE INDEX sidecars_due ON sidecars (due) WHERE due;
+CREATE TABLE unsettled (file INTEGER PRIMARY KEY);  -- whose `dated` and `shot` need working out
+INSERT INTO unsettled SELECT id FROM files;
+CREATE TRIGGER unsettle_added AFTER INSERT ON files BEGIN
+    INSERT OR IGNORE INTO unsettled VALUES (new.id);
+END;
+CREATE TRIGGER unsettle_changed AFTER UPDATE OF folder, name, stamp, row, gone ON files
+WHEN (new.folder, new.name, new.stamp, new.row IS NULL, new.gone)
+    IS NOT (old.folder, old.name, old.stamp, old.row IS NULL, old.gone) BEGIN
+    INSERT OR IGNORE INTO unsettled VALUES (new.id);
+END;
+CREATE TRIGGER unsettle_erased AFTER DELETE ON files WHEN old.shot NOT NULL BEGIN
+    INSERT OR IGNORE INTO unsettled SELECT id FROM files WHERE shot = old.shot;
+END;
+CREATE TRIGGER header_changed AFTER UPDATE OF taken, is_original, camera, width, height ON contents
+WHEN (new.taken, new.is_original, new.camera, new.width, new.height)
+    IS NOT (old.taken, old.is_original, old.camera, old.width, old.height) BEGIN
+    INSERT OR IGNORE INTO unsettled SELECT id FROM files WHERE row = new.row;
+    INSERT OR IGNORE INTO stale_pages SELECT id / {PAGE_FILES} FROM files WHERE row = new.row;
+END;
+CREATE TRIGGER sidecar_removed AFTER DELETE ON sidecars BEGIN
+    INSERT OR IGNORE INTO unsettled
+        SELECT id FROM files WHERE (folder, name) = (old.folder, old.photo);
+END;
+CREATE TRIGGER folder_erased AFTER DELETE ON folders BEGIN
+    DELETE FROM sidecars WHERE folder = old.id;
+END;
+"""
+
+
+def _keep_raw_pairs(db: sqlite3.Connection) -> None:
+    """So that the pairs which agree in name and time stay stacked until the next update."""
+    query = """
+        SELECT files.id, folder, files.name, taken
+        FROM files JOIN contents USING (row) JOIN formats ON format = formats.id
+        WHERE gone IS NULL AND taken NOT NULL AND (formats.name = 'raw') = ?"""
+
+    def by_stem(raw: bool) -> Iterator[tuple[tuple[int, bytes, int], int]]:
+        for id, folder, name, taken in db.execute(query, (raw,)):
+            yield (folder, name.rpartition(b".")[0].lower(), taken), id
+
+    if raws := dict(by_stem(raw=True)):
+        pairs = [(id, raws[key]) for key, id in by_stem(raw=False) if key in raws]
+        db.executemany("UPDATE files SET shot = ?1 WHERE id IN (?1, ?2)", pairs)
+
+
 STEPS: dict[str, Step] = {
     "first tables": _FIRST_TABLES,
     "a matrix for each recipe, with its description": _describe_matrices,
     "the decoders that skipped a file": "ALTER TABLE unread ADD COLUMN decoders TEXT",
+    "dates from sidecars and names, shots, videos and online-only files": _DATES_AND_SHOTS,
+    "the first shots": _keep_raw_pairs,
 }

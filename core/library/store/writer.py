@@ -89,11 +89,12 @@ class Writer:
             self.format_id(content.format),
             content.taken and to_seconds(content.taken),
             content.camera,
+            content.is_original,
         )
         self.db.execute(
             "INSERT INTO contents "
-            f"(row, fingerprint, width, height, format, taken, camera, {LOCATION_COLUMNS}) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "(row, fingerprint, width, height, format, taken, camera, is_original, header_due, "
+            f"{LOCATION_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?)",
             (self.rows, fingerprint, *facts, *self.thumbnails.add(content.thumbnail)),
         )
         self.rows += 1
@@ -106,11 +107,15 @@ class Writer:
             (folder, name, *state, row),
         )
 
-    def commit_if_due(self) -> None:
+    @property
+    def is_commit_due(self) -> bool:
         waited = time.monotonic() - self._committed_at
         # The first photos are committed sooner, because the window is empty until then.
         interval = _COMMIT_SECONDS if self.committed_rows > 100 else _COMMIT_SECONDS / 4
-        if waited > interval or self.rows - self.committed_rows >= _COMMIT_ROWS:
+        return waited > interval or self.rows - self.committed_rows >= _COMMIT_ROWS
+
+    def commit_if_due(self) -> None:
+        if self.is_commit_due:
             self.commit()
 
     def commit(self) -> None:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from datetime import date, datetime
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -191,3 +192,12 @@ print(*{"PySide6", "skimage", "sklearn", "onnxruntime", "matplotlib"} & set(sys.
 """
     done = subprocess.run([sys.executable, "-c", script, root], capture_output=True, text=True)
     assert (done.stdout, done.returncode) == ("\n", 0), done.stderr
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_folders_and_paths_take_either_spelling_of_an_accent(empty, root, stored, typed):
+    path = "Zürich/2019/café.jpg"
+    fill(empty, {normalize(stored, path): {}, normalize(stored, "Zürich 2/a.jpg"): {}})
+    assert empty.photo(root / normalize(typed, path)).relative == normalize(stored, path)
+    for folder in (Path(normalize(typed, "Zürich")), root / normalize(typed, "Zürich/2019")):
+        assert names(empty.browse(Filter(folder=folder))) == [normalize(stored, path)]

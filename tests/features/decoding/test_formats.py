@@ -9,6 +9,8 @@ from photo_files import CORNERS, corners, encoded, quarters
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin
 
 from morelike.features.decoding import decode, looks_like_photo
+from morelike.features.decoding.dates import Date
+from morelike.features.decoding.metadata import Metadata
 
 FORMATS = {
     "JPEG": "jpeg",
@@ -113,7 +115,7 @@ def test_date_and_camera(format):
         DateTimeOriginal="2011:04:25 13:55:30",
     )
     photo = decode(encoded(quarters(), format, exif=exif))
-    assert (photo.taken, photo.camera) == (datetime(2011, 4, 25, 13, 55, 30), "NIKON D90")
+    assert photo.metadata == Metadata(1, Date(datetime(2011, 4, 25, 13, 55, 30), True), "NIKON D90")
 
 
 @pytest.mark.parametrize(
@@ -127,14 +129,13 @@ def test_date_and_camera(format):
     ],
 )
 def test_dates_as_cameras_write_them(written, taken):
-    assert (
-        decode(encoded(quarters(), "JPEG", exif=exif_of(DateTimeOriginal=written))).taken == taken
-    )
+    photo = decode(encoded(quarters(), "JPEG", exif=exif_of(DateTimeOriginal=written)))
+    assert photo.metadata.date == (taken and Date(taken, True))
 
 
 def test_jxl_with_compressed_exif():
     data = encoded(quarters(), "JXL", exif=exif_of(Make="Acme"), compress_metadata=True)
-    assert decode(data).camera == "Acme"
+    assert decode(data).metadata.camera == "Acme"
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -1,0 +1,43 @@
+"""The date in an XMP document."""
+
+from contextlib import suppress
+from json import detect_encoding
+from xml.parsers import expat
+
+from .dates import Date, first_date
+
+_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#RDF"
+_ORIGINAL = ("exif/1.0/DateTimeOriginal", "photoshop/1.0/DateCreated")
+_DIGITIZED = ("exif/1.0/DateTimeDigitized", "xap/1.0/CreateDate")
+
+
+def xmp_date(document: bytes) -> Date | None:
+    """A document that is damaged or cut short gives what comes before the flaw."""
+    properties: dict[str, str] = {}
+    open_elements: list[str] = []
+
+    # Deeper down are the properties of other documents, such as a collage's ingredients.
+    def is_below_rdf(levels: int) -> bool:
+        return len(open_elements) > levels and open_elements[-1 - levels] == _RDF
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        open_elements.append(name)
+        if is_below_rdf(1):
+            properties.update(attributes)
+        elif is_below_rdf(2):
+            properties[name] = ""
+
+    def add_text(text: str) -> None:
+        if is_below_rdf(2) and len(properties[open_elements[-1]]) < 1000:
+            properties[open_elements[-1]] += text
+
+    parser = expat.ParserCreate(namespace_separator="")
+    parser.StartElementHandler, parser.CharacterDataHandler = start, add_text
+    parser.EndElementHandler = lambda _: open_elements.pop()
+    with suppress(expat.ExpatError):
+        parser.Parse(document.decode(detect_encoding(document), "replace").lstrip(), True)
+    originals, others = (
+        [properties.get(f"http://ns.adobe.com/{name}", "") for name in names]
+        for names in (_ORIGINAL, _DIGITIZED)
+    )
+    return first_date(originals, others)
