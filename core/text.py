@@ -14,10 +14,6 @@ def counted(count: int, noun: str = "photo", plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def videos_left_out(count: int) -> str:
-    return f"{counted(count, 'video')} not searched"
-
-
 def one_line(name: object) -> str:
     """A name as it is, unless it would break a line or steer a terminal: then quoted, as JSON."""
     text = str(name)

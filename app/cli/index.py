@@ -76,13 +76,22 @@ def run(args: argparse.Namespace) -> int:
         report = update_with_bar(collection, features, download=download, verify=args.verify)
         status = collection.status()
     if args.json:
-        print_json({"photos": status.photos, **asdict(report), "offline": status.offline})
+        print_json(
+            {
+                "photos": status.photos,
+                **asdict(report),
+                "videos": status.videos,
+                "offline": status.offline,
+            }
+        )
     else:
         changes = {"new": report.added, "moved": report.moved, "removed": report.removed}
         told = [f"{number:,} {change}" for change, number in changes.items() if number]
         print(
             f"{counted(status.photos, 'photo')}: {', '.join([*told, f'{report.decoded:,} read'])}."
         )
+    if status.videos:
+        note(f"{counted(status.videos, 'video')} not searched: Morelike searches photos only.")
     if report.skipped:
         skipped = counted(report.skipped, "file")
         note(f"{skipped} skipped. For the reasons: {command('status', first)}")

@@ -86,7 +86,7 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
         "--top", type=_how_many, default=20, metavar="N", help="how many, or 'all' (default: 20)"
     )
     group.add_argument(
-        "--stack", action="store_true", help="list copies and RAW+JPEG pairs only once"
+        "--stack", action="store_true", help="list copies and versions of a shot only once"
     )
     style = group.add_mutually_exclusive_group()
     style.add_argument("--json", action="store_true", help="JSON, with scores, dates and sizes")

@@ -55,7 +55,8 @@ def read_tiff(request: Request) -> StoredImage:
     metadata = read_metadata(image.getexif)
     deep = max(image.tag_v2.get(Base.BitsPerSample, (1,))) > 8
     has_masks = 0 in image.tag_v2.get(Base.ExtraSamples, ())
-    if has_masks or (deep and image.tag_v2.get(Base.PhotometricInterpretation, _RGB) <= _RGB):
+    is_planar_lab = image.mode == "LAB" and image.tag_v2.get(Base.PlanarConfiguration) == 2
+    if deep or has_masks or is_planar_lab:
         return _read_samples(request, metadata)
     request.reserve_pixels(turned(image.size, metadata.orientation), 10)
     image.load()
@@ -115,8 +116,8 @@ def _lab_bytes(samples: NDArray, page: Any) -> NDArray[np.uint8]:
     """As an 8-bit CIELab file has them: lightness up to 255, and then a and b with a sign."""
     if samples.dtype.kind == "f":
         steps = np.clip(np.nan_to_num(samples) * (2.55, 1, 1), (0, -128, -128), (255, 127, 127))
-        return steps.round().astype(np.int16).astype(np.uint8)
-    pixels = (samples >> max(0, page.bitspersample - 8)).astype(np.uint8)
+        return steps.round().astype(np.int16).astype(np.uint8, order="C")
+    pixels = (samples >> max(0, page.bitspersample - 8)).astype(np.uint8, order="C")
     if page.photometric == _ICC_LAB:
         pixels[..., 1:] ^= 128
     return pixels

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+from photo_files import xmp
 
 from morelike.core import Collection, Filter, Photo, Picture
 from morelike.core.evaluation import replay_search
@@ -63,3 +65,11 @@ def test_photos_and_work_are_all_there(photos, tmp_path, updated):
 
 def test_an_exported_search_replays(photos, tmp_path):
     assert replay_search(photos, tmp_path / "cats.json").rounds == [photos.work.saved()["Cats"]]
+
+
+def test_an_update_dates_photos_by_their_sidecars(photos, tmp_path):
+    path = tmp_path / "Pictures/cat/warm 1.jpg"
+    path.with_suffix(".xmp").write_bytes(xmp(exif_DateTimeOriginal="1984-07-20T15:00:00"))
+    assert photos.update(["look"]).decoded == 0
+    assert photos.photo(path).taken == datetime(1984, 7, 20, 15)
+    assert photos.work.saved()["Cats"].like[0].path == path

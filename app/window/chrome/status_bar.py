@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QSlider
 
-from ....core import Collection, Filter, MorelikeError, Status
+from ....core import STAGE_TITLES, Collection, Filter, MorelikeError, Status
 from ....core.text import counted
 from ....features.sets import SETS
 from ..state.indexer import Indexer
@@ -57,6 +57,7 @@ class StatusBar(QFrame):
         self._counted_for: tuple[Filter, Status | None] = (Filter(), None)
         self.photos, self.round = label(role="muted"), label(role="muted")
         self.skipped = button("", actions["skipped"].trigger, role="link")
+        self.videos = label(role="muted")
         self._limited = actions.text_button("add_subject", "Colour and texture only", role="link")
         self._limited.setToolTip("Searches do not go by subject yet")
         actions["add_subject"].enabledChanged.connect(self._limited.setVisible)
@@ -72,6 +73,7 @@ class StatusBar(QFrame):
         parts = (
             self.photos,
             self.skipped,
+            self.videos,
             self._limited,
             self.round,
             STRETCH,
@@ -97,6 +99,9 @@ class StatusBar(QFrame):
         skipped, shown = status.skipped if status else 0, session.state.shown_round
         self.skipped.setVisible(skipped > 0)
         self.skipped.setText(f"{skipped:,} skipped")
+        videos = status.videos if status else 0
+        self.videos.setVisible(videos > 0)
+        self.videos.setText(f"{counted(videos, 'video')} not searched")
         if shown is None or session.error:
             self.round.setText("")
         else:
@@ -135,10 +140,11 @@ class StatusBar(QFrame):
             covered = indexer.status.coverage.get("subject", 0) if indexer.status else 0
             known = 0 < covered < count and f"subjects known for {counted(covered)}"
             line.report(dotted("Indexing paused", known))
-        elif progress is None or progress.stage not in SETS:
+        elif progress is None or progress.stage not in (*SETS, *STAGE_TITLES):
             found = progress and progress.done and f"{progress.done:,} found"
             line.report(dotted("Looking for changes", found))
         else:
             left = progress.seconds_left and f"{duration(progress.seconds_left)} left"
-            text = f"{SETS[progress.stage].progress_title}: {progress.done:,} of {progress.total:,}"
+            title = STAGE_TITLES.get(progress.stage) or SETS[progress.stage].progress_title
+            text = f"{title}: {progress.done:,} of {progress.total:,}"
             line.report(dotted(text, left), progress.done, progress.total)
