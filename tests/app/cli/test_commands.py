@@ -161,6 +161,13 @@ def test_status_gives_reasons(morelike, root):
     assert morelike("status")[0] == ["photos", f"  {root}"]
 
 
+def test_videos_are_said_not_to_be_searched(morelike, tmp_path):
+    (tmp_path / "films").mkdir()
+    (tmp_path / "films/clip.mp4").touch()
+    assert "1 video not searched" in morelike("index", tmp_path / "films", "--features", "look")[1]
+    assert "Videos      1, not searched" in morelike("status", tmp_path / "films")[0]
+
+
 def test_index_and_duplicates(morelike, tmp_path):
     root = make_photos(tmp_path / "photos")
     larger = photo(root / "larger.png", 0, (360, 240), tint=RED)

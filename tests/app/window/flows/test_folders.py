@@ -34,6 +34,12 @@ def test_a_deleted_example_goes_on_serving(browsing):
     assert "Copy 21 photos to…" in user.text()
 
 
+def test_videos_are_said_not_to_be_searched(browsing, pictures):
+    (pictures / "clip.mp4").touch()
+    browsing.press("Ctrl+R")
+    assert "1 video not searched" in browsing.text()
+
+
 def test_skipped_files_are_listed_with_reasons(browsing, pictures):
     user = browsing
     (pictures / "<b>broken.jpg").write_bytes(b"no photo")
