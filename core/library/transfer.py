@@ -30,6 +30,9 @@ def copy_index(source: Writer, target: Writer, roots: dict[int, int]) -> dict[in
             files[id] = insert(db, "files", file | {"folder": folder, "row": row})
             if row is None and file["row"] is not None:  # its thumbnail was damaged
                 db.execute("UPDATE folders SET digest = NULL WHERE id = ?", (folder,))
+    shots = source.db.execute("SELECT shot, id FROM files WHERE shot IS NOT NULL")
+    renumbered = ((files.get(shot), files.get(id)) for shot, id in shots)
+    db.executemany("UPDATE files SET shot = ? WHERE id = ?", renumbered)
     for table in tables_by_folder(source.db):
         for record in select(source.db, table):
             if folder := folders.get(record["folder"]):

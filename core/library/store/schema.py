@@ -184,6 +184,9 @@ END;
 CREATE TRIGGER unsettle_erased AFTER DELETE ON files WHEN old.shot NOT NULL BEGIN
     INSERT OR IGNORE INTO unsettled SELECT id FROM files WHERE shot = old.shot;
 END;
+CREATE TRIGGER unsettle_folder AFTER UPDATE OF root, path ON folders BEGIN
+    INSERT OR IGNORE INTO unsettled SELECT id FROM files WHERE folder = new.id;
+END;
 CREATE TRIGGER header_changed AFTER UPDATE OF taken, is_original, camera, width, height ON contents
 WHEN (new.taken, new.is_original, new.camera, new.width, new.height)
     IS NOT (old.taken, old.is_original, old.camera, old.width, old.height) BEGIN

@@ -7,7 +7,7 @@ from photo_files import camera_exif
 from PIL import Image, ImageEnhance
 from skimage import data
 
-from morelike.core import Filter
+from morelike.core import Collection, Filter
 from morelike.core.library.indexing import shots
 from morelike.core.library.indexing.shots import ShotFile, find_shots
 from morelike.core.library.store.writer import writing
@@ -138,3 +138,14 @@ def test_an_offline_file_is_never_on_top(empty, root, online):
     ):
         assert [hit.photo.relative for hit in listing if hit.stack] == [online]
     assert [hit.path.name for hit in empty.browse(Filter(folder="a"), stacked=True)] == ["1.jpg"]
+
+
+def test_merged_collections_keep_their_own_shots(root):
+    for seed, name in enumerate("ab"):
+        (root / name).mkdir()
+        (root / name / "notes.txt").touch()
+        raw = {"seed": 10 + seed, "taken": NOON, "format": "raw"}
+        with Collection.open(root / name) as part:
+            fill(part, {f"{name}.jpg": {"seed": seed, "taken": NOON}, f"{name}.NEF": raw})
+    with Collection.open(root) as whole:
+        assert stacks(whole) == [["a/a.jpg", "a/a.NEF"], ["b/b.jpg", "b/b.NEF"]]
