@@ -24,6 +24,12 @@ def morelike(*words: str | Path) -> None:
     subprocess.run([sys.executable, "-m", "morelike.app.cli", *map(str, words)], check=True)
 
 
+def sections(report: Path) -> list[str]:
+    """All but the one on how it was made, which has this computer's paths."""
+    parts = report.read_text("utf-8").split("### ")[1:]
+    return [f"### {part.strip()}" for part in parts if not part.startswith("How this was made")]
+
+
 def side_by_side(out: Path) -> list[str]:
     scores = json.loads((out / "scores.json").read_text())
     k = scores["k"]
@@ -36,7 +42,7 @@ def side_by_side(out: Path) -> list[str]:
     header = ["Method", "AP, round 0", "AP, round 1", "AP, round 5"]
     header += [f"{name} at {k}, round 5" for name in ("Precision", "Recall", "F")]
     note = f"AP is average precision. These are means of {len(scores['queries'])} searches."
-    whole_searches = "### " + (out / "scores.md").read_text("utf-8").rpartition("### ")[2].strip()
+    whole_searches = sections(out / "scores.md")[-1]
     table = Table("The three methods side by side", header, rows, [note])
     return [str(table), "![Scores by round](by-round.png)", whole_searches]
 
@@ -46,8 +52,7 @@ def main(folder: str) -> None:
         out = Path(scratch)
         morelike("reproduce", folder, "--out", out)
         morelike("evaluate", folder, "--methods", METHODS, "--find", "50", "--out", out)
-        report = (out / "report.md").read_text("utf-8").partition("\n\n")[2].strip()
-        text = "\n\n".join([report, *side_by_side(out)])
+        text = "\n\n".join([*sections(out / "report.md"), *side_by_side(out)])
         for plot in out.glob("*.png"):
             if f"({plot.name})" in text:
                 shutil.copy(plot, DOCS / "images")

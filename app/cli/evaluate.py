@@ -118,7 +118,7 @@ def open_indexed(
         stack.enter_context(collection)
         if out:
             make_output_folder(out, *collection.roots)
-        if place not in collection.roots:
+        if collection.subfolder:
             note(f"Measuring only {place}, a part of {collection.name}, in a temporary index.")
             home = Path(stack.enter_context(TemporaryDirectory(prefix="morelike-")))
             collection = stack.enter_context(Collection.open(place, private_home=home))

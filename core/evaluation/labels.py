@@ -19,7 +19,7 @@ from ..search.results import Listing
 from ..text import counted
 from .label_files import read_file
 from .label_files.rows import Box, LabelError, Reading, Row, some
-from .photo_names import PhotoFinder, folded
+from .photo_names import PhotoFinder, folded, measured_folders
 
 
 @dataclass(frozen=True)
@@ -171,15 +171,15 @@ def _with_source(
 
 
 def _folder_labels(collection: Collection) -> Labels:
-    roots, folders = collection.roots, collection.folders()
+    roots, folders = measured_folders(collection), collection.folders()
     named: dict[str, dict[Path, int]] = defaultdict(dict)
     for folder, size in sorted(folders.items()):
+        root = next(root for root in roots if folder.is_relative_to(root))
         if len(roots) > 1:
             # Roots of one name share their labels: the cats of one are cats in the other too.
-            root = next(root for root in roots if folder.is_relative_to(root))
             named[folder.relative_to(root.parent).as_posix()][folder] = size
-        elif folder not in roots:
-            named[collection.relative_name(folder)][folder] = size
+        elif folder != root:
+            named[folder.relative_to(root).as_posix()][folder] = size
     if len(named) < 2:
         raise MorelikeError(
             "Folder names give fewer than two labels here: "

@@ -14,6 +14,11 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
+def measured_folders(collection: Collection) -> tuple[Path, ...]:
+    """Its roots, unless it was opened on a folder below one."""
+    return (collection.subfolder,) if collection.subfolder else collection.roots
+
+
 def _ending(name: str) -> str:
     parts = folded(name).replace("\\", "/").split("/")
     return "/" + "/".join(part for part in parts if part not in ("", ".", ".."))
@@ -21,7 +26,7 @@ def _ending(name: str) -> str:
 
 class PhotoFinder:
     def __init__(self, collection: Collection) -> None:
-        self._collection, self._roots = collection, collection.roots
+        self._collection, self._roots = collection, measured_folders(collection)
         self._paths = {str(path): path for path in collection.paths()}
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         for path in self._paths.values():
@@ -65,7 +70,9 @@ class PhotoFinder:
         if path := self._paths.get(name):
             return [path]
         is_plain = tells_roots_apart or name.partition("/")[0] not in self._shared
-        if is_plain and (path := self._paths.get(str(self._collection.path_of(name)))):
+        subfolder = self._collection.subfolder
+        exact = subfolder / name if subfolder else self._collection.path_of(name)
+        if is_plain and (path := self._paths.get(str(exact))):
             return [path]
         written = _ending(name)
         named = self._by_name.get(written.rpartition("/")[2], ())

@@ -10,6 +10,7 @@ from ...features.networks.models import is_ready
 from ...features.sets import SETS, set_of_family
 from ..collection import Collection
 from ..text import counted
+from .photo_names import measured_folders
 from .setups import Setup
 
 
@@ -79,8 +80,8 @@ class Provenance:
         return cls(
             morelike_version(),
             collection.name,
-            list(map(str, collection.roots)),
-            status.photos,
+            list(map(str, measured_folders(collection))),
+            sum(collection.folders().values()),
             contents_checksum(collection),
             {name: snapshot.sets[name].recipe for name in sets},
             {name: count for name in sets if (count := status.photos - status.coverage[name])},

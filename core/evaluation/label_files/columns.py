@@ -184,8 +184,8 @@ def _by_label_heading(photo: Column, rest: Sequence[Column]) -> Layout | None:
     # In `id,photo,label` with 0 and 1, the labels are grades if the ids are those of queries.
     if flags == labels and others:
         raise Unclear(
-            f"{flags[0]} may hold two classes, or grades for {others[0]}; head {others[0]} "
-            "'query' if they are grades, or 'note' if not"
+            f"{flags[0]} may hold two classes, or grades for {others[0]}; rename {others[0]} "
+            "to 'query' if they are grades, or to 'note' if not"
         )
     unclear = [column for column in others if column.could_be_grades and len(column.values) > 1]
     for column in (*unclear, *(flag for flag in flags if flag in labels and len(labels) > 1)):

@@ -1,13 +1,17 @@
 import csv
 import io
 import json
+import shutil
 from importlib.metadata import version
 
 import pytest
-from labelled import labelled_folder
+from labelled import TINTS, labelled_folder
+from pictures import album
 from PIL import Image
 
 from morelike.app.cli import main
+from morelike.core import Collection
+from morelike.core.evaluation import evaluate, pick_queries, read_labels
 
 SMALL = ("--searches", "3", "--rounds", "1", "--page", "4")
 
@@ -106,3 +110,24 @@ def test_every_output_says_how_it_was_made(morelike, folder, tmp_path):
     assert (summary["morelike"], summary["folders"]) == (version("morelike"), [str(folder)])
     assert summary["methods"]["auto"]["features"] == ["colour"]
     assert summary["labels"][0]["sizes"] == {"amber": 6, "moss": 6, "sea blue": 6}
+
+
+def test_a_subfolder_scores_as_it_does_alone(morelike, folder, tmp_path):
+    command = "--methods", "prasad", *SMALL, "--csv"
+    _, alone, _ = morelike("evaluate", folder, *command)
+    inside = shutil.copytree(folder, tmp_path / "all" / folder.name)
+    album(tmp_path / "all/others", 9, 500)
+    morelike("index", tmp_path / "all", "--features", "look")
+    known = {info.roots for info in Collection.recent()}
+
+    _, printed, told = morelike("evaluate", inside, *command)
+    assert printed == alone
+    assert f"Measuring only {inside}" in told
+    assert {info.roots for info in Collection.recent()} == known
+    with Collection.open(inside) as part:
+        labels = read_labels(part)
+        made = evaluate(part, pick_queries(labels, 1), ["prasad"]).made
+    assert (list(labels), made.photos, made.folders) == (list(TINTS), 18, [str(inside)])
+
+    printed = morelike("reproduce", inside, "--searches", "1", "--out", tmp_path / "out")[1]
+    assert f"({inside}): 18 photos" in printed
