@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
+from random import Random
 
 from ....features.decoding import Undecodable, online_only
 from ....features.decoding.installation import decoders_id
@@ -22,6 +23,7 @@ from .fingerprint import fingerprint
 from .pool import Job, Pool
 
 _DUE = "FROM unread JOIN folders ON folder = id WHERE due AND NOT offline"
+_SAMPLE = 128  # files read first, from all over: the window keeps its first tiles in place
 
 
 @dataclass(slots=True)
@@ -58,7 +60,8 @@ class FileReader:
         self._total = self._db.execute(f"SELECT count(*) {_DUE}").fetchone()[0]
         self._done = 0
         self._after: tuple[int, bytes] | None = (0, b"")  # None once the first pass is handed out
-        self._waiting: deque[_File] = deque()
+        self._waiting = deque(self._sample())
+        self._sampled = {(file.folder, file.name) for file in self._waiting}
         self._replacing: list[_File] | None = []  # None in the second pass
         self._in_progress = 0
         self._to_read: SimpleQueue[_File | None] = SimpleQueue()
@@ -88,17 +91,27 @@ class FileReader:
         for _ in range(readers):
             self._to_read.put(None)
 
+    def _sample(self) -> list[_File]:
+        if (step := self._total // _SAMPLE) < 2:
+            return []
+        numbered = f"SELECT *, row_number() OVER (ORDER BY folder, name) AS place {_DUE}"
+        query = f"SELECT folder, name, root, path FROM ({numbered}) WHERE place % ? = 0"
+        files = [self._file(*each) for each in self._db.execute(query, (step,))]
+        return Random(0).sample(files, len(files))
+
+    def _file(self, folder: int, name: bytes, root: int, path: bytes) -> _File:
+        absolute = os.path.join(self._roots[root], os.fsdecode(path), os.fsdecode(name))
+        return _File(folder, name, absolute)
+
     def _next_file(self) -> _File | None:
-        if not self._waiting and self._after:
+        while not self._waiting and self._after:
             query = (
                 f"SELECT folder, name, root, path {_DUE} AND (folder, name) > (?, ?) "
                 "ORDER BY folder, name LIMIT 512"
             )
             batch = self._db.execute(query, self._after).fetchall()
             self._after = batch[-1][:2] if batch else None
-            for folder, name, root, path in batch:
-                absolute = os.path.join(self._roots[root], os.fsdecode(path), os.fsdecode(name))
-                self._waiting.append(_File(folder, name, absolute))
+            self._waiting.extend(self._file(*f) for f in batch if f[:2] not in self._sampled)
         if not self._waiting and not self._in_progress and self._replacing:
             self._waiting.extend(self._replacing)
             self._replacing = None

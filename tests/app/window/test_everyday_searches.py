@@ -21,6 +21,7 @@ def test_from_an_empty_home_to_a_third_round_the_results_improve(user):
     user.click("Try the demo")
     user.wait(lambda: len(user.current.tiles) > 200 and not user.window.navigation.outdated)
     user.settle()
+    assert len(folders(user.photos(18))) >= 4  # They stay in place from the first photos read.
 
     def wanted(each):
         return each.path.name.startswith("warm")
