@@ -21,7 +21,6 @@ from .chrome.toolbar import Toolbar
 from .chrome.welcome import Welcome
 from .commands import PHOTO_MENU, TABLE
 from .flows.auto_refresh import AutoRefresh
-from .flows.cutoff import CutoffKeeper
 from .flows.folders import FolderManager
 from .flows.marking import Marking
 from .flows.model_downloads import ModelDownloads
@@ -68,7 +67,6 @@ class MainWindow(QMainWindow):
         self.searches = SavedSearches(services, session)
         self.picture_input = PictureInput(services, session)
         self.marking = Marking(services, session, navigation, current, self.picture_input)
-        self._cutoff_keeper = CutoffKeeper(services, session)
         self.photo_sender = PhotoSender(services, session, navigation, current)
 
         self.status = StatusBar(services, session, indexer, commands)

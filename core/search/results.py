@@ -2,9 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -229,3 +230,27 @@ class Results(RowListing):
         rows = self._top(min(depth, len(self)))[0]
         by_row[rows] = np.arange(len(rows))
         return np.append(by_row, -1)[groups]  # the last, for files in no group
+
+    def content_keys(self, count: int) -> NDArray[np.uint64]:
+        """Of every file in the first `count` stacks."""
+        places = self.places_of_files(count)
+        return self._view.files.key[(places >= 0) & (places < count)]
+
+    def places_of_contents(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
+        """In order, the places of the stacks that hold any of these."""
+        wanted, depth = np.isin(self._view.files.key, keys), _LARGEST_BATCH + len(keys)
+        while depth in (places := self.places_of_files(depth)[wanted]):
+            depth *= 8
+        return np.unique(places[places >= 0])
+
+    def with_first(self, places: NDArray[np.int64]) -> Self:
+        """The same stacks, with those at these places moved to the front."""
+
+        def top(count: int) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
+            rows, scores = self._top(max(count, int(places.max(initial=0)) + 1))
+            order = np.concatenate([places, np.delete(np.arange(len(rows)), places)])[:count]
+            return rows[order], scores[order]
+
+        moved = copy(self)
+        moved._top, moved._start = top, None
+        return moved

@@ -1,7 +1,7 @@
 """A search as a value: its examples, its words and its settings."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -21,6 +21,8 @@ class Search(SearchOptions):
     unlike: tuple[Photo | Picture, ...] = ()
     _: KW_ONLY
     cutoff: int | None = None  # how many of the results count as found
+    # Which those were, in the window's encoding. They stay found when the order changes.
+    included: str | None = field(default=None, repr=False)
     round: int = 0
 
     def __post_init__(self) -> None:

@@ -53,7 +53,7 @@ class Header(QFrame):
         self._extras.setVisible(self.width() >= ROOM_FOR_EXTRAS)  # The Photos menu has them too.
 
     def _move_cutoff(self, count: int) -> None:
-        self._session.set_cutoff(count)
+        self._navigation.cut(count)
         self._current.select(Selection())  # It would be sent in place of what is now found.
 
     def present(self) -> None:

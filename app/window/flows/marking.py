@@ -61,7 +61,7 @@ class Marking:
         """Put the cut-off after this tile."""
         found = self._navigation.found
         if rank is not None:
-            self._session.set_cutoff(max(0, rank + 1 - (0 if found is None else len(found.liked))))
+            self._navigation.cut(max(0, rank + 1 - (0 if found is None else len(found.liked))))
             self._current.select(Selection())
             self._current.go(View.FOUND)
 

@@ -1,8 +1,10 @@
 """What counts as found. One selection of tiles gives the count, Ctrl+A and the photos to send."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ....core import Hit, Photo, Results
 from ....core.work import Search
@@ -13,11 +15,29 @@ DEFAULT_CUTOFF = 20
 FIRST_LOOK = 4096  # How far down the ranking a newly marked photo is sought at first.
 
 
-class FoundPhotos:
-    """The liked photos that pass the filter, then every result."""
+def included_in(results: Results, count: int) -> str:
+    """The first `count` results, as `Search.included` names them: by their content."""
+    return b64encode(results.content_keys(count).astype(">u8").tobytes()).decode()
 
-    def __init__(self, results: Results, search: Search) -> None:
-        self.results = results
+
+def _places_of(included: str, results: Results) -> NDArray[np.int64]:
+    try:
+        keys = np.frombuffer(b64decode(included), ">u8")
+    except (ValueError, TypeError):  # A search file was edited by hand.
+        keys = np.zeros(0)
+    return results.places_of_contents(keys.astype(np.uint64))
+
+
+class FoundPhotos:
+    """The liked photos that pass the filter, then every result.
+
+    Those that the user put above the cut-off lead, so a new order lets none in and drops none.
+    """
+
+    def __init__(self, results: Results, search: Search, included: str | None) -> None:
+        first = _places_of(included or "", results)
+        self.results = results.with_first(first)
+        self._cut = included, len(first)
         self.liked = [e for e in search.like if isinstance(e, Photo) and results.passes_filter(e)]
         self._round = search
         self._ranks: dict[Photo, int | None] = {p: rank for rank, p in enumerate(self.liked)}
@@ -31,7 +51,19 @@ class FoundPhotos:
         return [*self.liked[ranks], *self.results[start:stop]]
 
     def cutoff(self, search: Search) -> int:
-        return min(DEFAULT_CUTOFF if search.cutoff is None else search.cutoff, len(self.results))
+        if search.included is None:
+            count = DEFAULT_CUTOFF if search.cutoff is None else search.cutoff
+            return min(count, len(self.results))
+        if search.included != self._cut[0]:  # An undo brought back another cut.
+            places = _places_of(search.included, self.results)
+            self._cut = search.included, int(np.count_nonzero(places == np.arange(len(places))))
+        return self._cut[1]
+
+    def cut(self, count: int) -> str:
+        """What `Search.included` is for this cut-off."""
+        included = included_in(self.results, count)
+        self._cut = included, min(count, len(self.results))
+        return included
 
     def selection(self, search: Search) -> Selection:
         """The tiles that are liked now, and the results down to the cut-off but the unliked."""

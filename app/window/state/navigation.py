@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ....core import Filter, Photo
+from ....core import Filter, Photo, Results
 from ..support.tasks import Tasks
 from . import view_content
-from .found import FoundPhotos
+from .found import FoundPhotos, included_in
 from .session import Session
 from .view_content import SEARCH_VIEWS, View, ViewContent
 
@@ -64,6 +64,15 @@ class Navigation(QObject):
 
     def close_stack(self) -> None:
         self.go(self._before_stack)
+
+    def cut(self, count: int) -> None:
+        """Count as found the first results of those shown, in Found or in Results."""
+        source = self.content.source
+        if isinstance(source, FoundPhotos):
+            self._session.set_cutoff(count, source.cut(count))
+        elif isinstance(source, Results):
+            self._forget(View.FOUND)  # An earlier cut may have given it another order.
+            self._session.set_cutoff(count, included_in(source, count))
 
     def shuffle(self) -> None:
         self._seed += 1
@@ -166,11 +175,11 @@ class Navigation(QObject):
             self.changed.emit()
         elif view in self._contents:
             self._show(self._contents[view])
-        elif view in SEARCH_VIEWS and session.results is not None and session.state.shown_round:
-            make = view_content.results if view is View.RESULTS else view_content.found
-            self._show(make(session.results, session.state.shown_round))
+        elif view is View.RESULTS and session.results is not None and session.state.shown_round:
+            self._show(view_content.results(session.results, session.state.shown_round))
         elif reader := self._reader(view):
-            self._outdated.discard(view)
+            if view is not View.FOUND:  # It is as old as its round.
+                self._outdated.discard(view)
             lane = "background" if view is View.DUPLICATES else "search"
             self._tasks.run(lane, reader, self._show, self._fail, key=self)
             self.changed.emit()
@@ -178,7 +187,10 @@ class Navigation(QObject):
             self._show(ViewContent(), session.error)
 
     def _reader(self, view: View) -> Callable[[], ViewContent] | None:
-        collection = self._session.collection
+        session = self._session
+        collection, results, shown = session.collection, session.results, session.state.shown_round
+        if view is View.FOUND and results is not None and shown:
+            return partial(view_content.found, results, shown, session.search.included)
         if collection is None or view in SEARCH_VIEWS:
             return None
         if view is View.EXPLORE:

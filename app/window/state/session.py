@@ -72,7 +72,7 @@ class SearchState:
 
     def refined(self) -> "SearchState":
         if not self.marks:
-            return SearchState(replace(self.search, cutoff=None))
+            return SearchState(replace(self.search, cutoff=None, included=None))
         search = replace(self.search, round=self.shown_round.round + 1 if self.shown_round else 1)
         return SearchState(search, (*self.rounds[: self.index + 1], search), self.index + 1)
 
@@ -145,7 +145,8 @@ class Session(QObject):
 
     def start(self, examples: Iterable[Markable] = ()) -> None:
         """Begin afresh, keeping only the method and the filter."""
-        blank = replace(self.search, like=(), unlike=(), text=(), unlike_text=(), cutoff=None)
+        blank = replace(self.search, like=(), unlike=(), text=(), unlike_text=())
+        blank = replace(blank, cutoff=None, included=None)
         self._start_search(
             SearchState(marked(blank, ((example, True) for example in examples))).refined()
         )
@@ -157,9 +158,8 @@ class Session(QObject):
     def go_to_round(self, index: int) -> None:
         rounds = self.state.rounds
         if 0 <= index < len(rounds) and index != self.state.index:
-            self._commit(
-                SearchState(replace(rounds[index], cutoff=self.search.cutoff), rounds, index)
-            )
+            cut = {"cutoff": self.search.cutoff, "included": self.search.included}
+            self._commit(SearchState(replace(rounds[index], **cut), rounds, index))
 
     def adjust(self, **fields: Any) -> None:
         """Change the method or the filter, for the round shown as well."""
@@ -170,9 +170,10 @@ class Session(QObject):
         )
         self._commit(SearchState(replace(state.search, **fields), rounds, state.index))
 
-    def set_cutoff(self, count: int) -> None:
+    def set_cutoff(self, count: int, included: str) -> None:
         """Move the cut-off. A drag of its slider should not fill the undo history."""
-        self._set_state(replace(self.state, search=replace(self.search, cutoff=count)))
+        search = replace(self.search, cutoff=count, included=included)
+        self._set_state(replace(self.state, search=search))
 
     def undo(self) -> None:
         self.redo_states.append(self.state)

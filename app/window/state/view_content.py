@@ -56,8 +56,8 @@ def results(ranked: Results, search: Search) -> ViewContent:
     return ViewContent(ranked, advice)
 
 
-def found(ranked: Results, search: Search) -> ViewContent:
-    return ViewContent(FoundPhotos(ranked, search))
+def found(ranked: Results, search: Search, included: str | None) -> ViewContent:
+    return ViewContent(FoundPhotos(ranked, search, included))
 
 
 def found_sections(photos: FoundPhotos, search: Search) -> Sections:

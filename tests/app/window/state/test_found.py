@@ -56,18 +56,36 @@ def test_likes_above_the_cut_off_let_nothing_in(user):
     assert found(user) == RED
 
 
-def test_photos_that_rise_from_below_stay_out_and_the_user_is_told_who_fell(user):
+def test_a_new_order_lets_none_in_and_drops_none(user):
     blue = {name for name in user.names() if name < "blue/04"}
     for name in blue:
         user.click_tile(user.names().index(name), "like")
     assert found(user) == RED | blue
     user.press("Return")
-    kept = found(user)
-    assert blue < kept < RED | blue
-    user.press("Ctrl+Z")
     assert found(user) == RED | blue
-    user.press("Return")
-    assert f"{len(RED | blue) - len(kept)} photos fell below the cut-off" in user.toast
+    assert len(set(user.names())) == 36
+    user.restart()
+    user.press("Ctrl+6")
+    assert found(user) == RED | blue
+    user.click_tile(16, "cut")
+    assert found(user) == RED | blue | {user.names()[16]}
+
+    user.press("Ctrl+5")
+    rank = [name[:4] for name in user.names()].index("blue")
+    best = user.names(rank + 1)
+    assert not RED.isdisjoint(user.names()[rank:])  # so Found had put them in another order
+    user.click_tile(rank)
+    user.press("C")
+    assert found(user) == {*best, *(each.relative for each in user.search.like)}
+
+
+def test_an_undo_that_brings_back_a_cut_counts_it_and_a_new_search_has_none(user):
+    user.click_tile(3, "like")
+    user.click_tile(5, "cut")
+    user.press("Ctrl+Z")
+    assert found(user) == RED
+    user.press("Right", "M", "Ctrl+6")
+    assert len(found(user)) == 21
 
 
 def test_the_filter_narrows_the_likes_too_and_lets_nothing_in(user):
@@ -85,7 +103,11 @@ def test_a_deleted_photo_leaves_no_place_for_another(user, pictures):
     gone = user.photos()[5]
     gone.path.unlink()
     photo(pictures / "blue" / "new.jpg", 999, tint=(30, 60, 230))
-    user.press("Ctrl+R", "F5")
+    user.quit()
+    with Collection.open(pictures) as other:
+        other.update(["look"])
+    user.launch()
+    user.press("Ctrl+6")
     assert found(user) == RED - {gone.relative}
 
 
