@@ -41,11 +41,15 @@ class Header:
 
     def __init__(self, data: Buffer) -> None:
         self._data = data
-        self._image: Any = None
+        self._image: Any = None  # it owns the tags
         self._png_texts = dict(_png_texts(data)) if data[:4] == b"\x89PNG" else {}
         with suppress(Exception):  # SWIG maps the library's errors to many kinds
             self._image = _exiv2.ImageFactory.open(data)
             self._image.readMetadata()
+        self._tags: dict[str, Any] = {}
+        if (image := self._image) is not None:
+            families = {"Exif": image.exifData(), "Xmp": image.xmpData(), "Iptc": image.iptcData()}
+            self._tags = {name: tags for name, tags in families.items() if not tags.empty()}
 
     @classmethod
     def of(cls, path: Path) -> "Header":
@@ -81,10 +85,10 @@ class Header:
         if family == "iptc":
             day, clock = (self._text(f"Iptc.Application2.{part}") for part in _IPTC[key])
             return f"{day} {clock}" if day else ""
-        with suppress(Exception):
-            tags = getattr(self._image, f"{family.lower()}Data")()
-            if not tags.empty() and key in tags:
-                return tags[key].toString().partition("\0")[0]
+        if family in self._tags:
+            with suppress(Exception):
+                if key in self._tags[family]:
+                    return self._tags[family][key].toString().partition("\0")[0]
         return ""
 
 

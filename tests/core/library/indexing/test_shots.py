@@ -10,6 +10,7 @@ from skimage import data
 from morelike.core import Collection, Filter
 from morelike.core.library.indexing import shots
 from morelike.core.library.indexing.shots import ShotFile, find_shots
+from morelike.core.library.store.schema import STEPS
 from morelike.core.library.store.writer import writing
 from morelike.features.decoding.dates import Date
 from morelike.features.thumbnail import encode_thumbnail
@@ -149,3 +150,13 @@ def test_merged_collections_keep_their_own_shots(root):
             fill(part, {f"{name}.jpg": {"seed": seed, "taken": NOON}, f"{name}.NEF": raw})
     with Collection.open(root) as whole:
         assert stacks(whole) == [["a/a.jpg", "a/a.NEF"], ["b/b.jpg", "b/b.NEF"]]
+
+
+def test_migrating_keeps_the_pairs_that_agree_in_time(empty):
+    jpeg, raw = {"taken": NOON}, {"taken": NOON, "format": "raw"}
+    fill(empty, {"1.jpg": jpeg, "1.NEF": raw, "2.jpg": {"taken": LATER}, "2.NEF": raw})
+    with writing(empty.index_folder) as writer:
+        writer.db.execute("UPDATE files SET shot = NULL")
+        STEPS["the first shots"](writer.db)
+        writer.commit()
+    assert stacks(empty) == [["1.jpg", "1.NEF"], ["2.NEF"], ["2.jpg"]]
