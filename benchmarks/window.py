@@ -144,11 +144,11 @@ def measure(folder: Path, photos: Path, launched: float) -> dict[str, float | No
     )
     window.indexer.stop()
     bench.settle()
-    collection, before = window.session.collection, window.session.state.stored
+    collection, before = window.session.collection, window.session.state.stored.searches
     assert collection is not None
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            window.session.attach(collection, window.session.info, [])
+            window.session.attach(collection, window.session.info)
             bench.settle()
             rounds = bench.rounds()
             figures["enter_to_page_median_ms"] = 1000 * statistics.median(rounds)
@@ -164,7 +164,8 @@ def measure(folder: Path, photos: Path, launched: float) -> dict[str, float | No
             figures["stall_while_indexing_ms"] = 1000 * bench.scroll_while_indexing(photos)
             window.services.settings["last_collection"] = collection.id
         finally:
-            window.services.tasks.run("marks", lambda: collection.work.save_current(before))
+            work = collection.work
+            window.session.saver.write(lambda: (work.current(), work.save_current(before)))
             window.close()
     return figures
 

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
@@ -21,6 +22,7 @@ from .library.companions import Companion, companions_of
 from .library.reading import stack_counts, summary
 from .library.reading.reader import Reader
 from .library.reading.subset import subset_of
+from .library.reading.whereabouts import Whereabouts
 from .library.reports import CollectionInfo, Progress, Report, Status
 from .library.snapshot import Snapshot
 from .library.store.writer import LOCK_FILE, write_lock
@@ -176,9 +178,10 @@ class Collection:
             merging.add_root(self.index_folder, home.resolved(folder), self._tell)
 
     def remove_root(self, folder: AnyPath) -> None:
-        """Erase a root's photos from the index."""
+        """Erase a root's photos from the index and the saved work (see `work.lost_with`)."""
         with self._changing_roots():
-            roots.remove(self.index_folder, folder)
+            roots.remove(self.index_folder, folder, self.work.erase)
+            self._follow_in_work()
 
     def move_root(self, old: AnyPath, new: AnyPath) -> None:
         """Point a root at the place its photos are now. Nothing is decoded again."""
@@ -188,8 +191,11 @@ class Collection:
 
     def confirm_deleted(self, folder: AnyPath) -> None:
         """Erase the photos in and below a folder that the last update found offline or gone."""
+        place = Path(folder).expanduser().absolute()
         with self._interrupting():
-            roots.confirm_deleted(self._reader.view(), Path(folder).expanduser().absolute())
+            erase_work = partial(self.work.erase, place, only_missing=True)
+            roots.confirm_deleted(self._reader.view(), place, erase_work)
+            self._follow_in_work()
 
     def update(
         self,
@@ -215,7 +221,10 @@ class Collection:
             with self._writing:
                 merging.settle(self.index_folder, self._tell)
                 update = Update(self.index_folder, names, progress, stop, download, verify)
+                self._follow_in_work()  # a folder must be noted before it can be followed
                 report = update.run()
+                if update.changed and not report.cancelled:
+                    self._follow_in_work()
         finally:
             self._cancels.discard(stop)
         if update.changed and not report.cancelled:
@@ -298,6 +307,9 @@ class Collection:
 
     def snapshot(self) -> Snapshot:
         return self._reader.view().snapshot
+
+    def whereabouts(self) -> Whereabouts:
+        return Whereabouts(self._reader.view())
 
     def status(self) -> Status:
         return summary.status(self._reader.view())
@@ -411,6 +423,13 @@ class Collection:
             self._known_roots = self.roots
             if self.subfolder and not any(map(self.subfolder.is_relative_to, self.roots)):
                 self.subfolder = None
+
+    def _follow_in_work(self) -> None:
+        """The next update does it again, so a failure must not stop this one."""
+        try:
+            self.work.follow()
+        except MorelikeError as error:
+            log.info("The saved work was not brought up to date: %s", error)
 
     @contextmanager
     def _interrupting(self) -> Iterator[None]:

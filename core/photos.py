@@ -57,6 +57,8 @@ class Picture:
 
     thumbnail: bytes = field(repr=False)
     name: str
+    # The photo or file that it was made from. Erasing that from a collection erases this too.
+    source: PhotoRef | Path | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def read(
@@ -71,8 +73,9 @@ class Picture:
 
         source = source if isinstance(source, bytes) else Path(source)
         name = name or (source.name if isinstance(source, Path) else "Pasted picture")
+        file = source.absolute() if isinstance(source, Path) else None
         try:
-            return cls(encode_thumbnail(decode(source, box=box).image), name)
+            return cls(encode_thumbnail(decode(source, box=box).image), name, file)
         except OSError as error:
             raise MorelikeError(f"Cannot read {source}: {error.strerror or error}") from error
         except MorelikeError as error:

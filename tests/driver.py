@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from morelike.app.window.launch import open_window
+from morelike.app.window.state.saver import SLOW
 
 TINTS = {"red": (230, 30, 30), "green": (30, 200, 60), "blue": (30, 60, 230)}
 LEFT = Qt.MouseButton.LeftButton
@@ -40,7 +41,9 @@ class Driver:
         window, self.window = self.window, None
         if window is None:
             return
-        window.close()
+        saver = window.session.saver
+        self.wait(lambda: window.session.flush() or saver.problem not in ("", SLOW))
+        assert window.close(), saver.problem
         traces = window.services.tasks.traces
         window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -85,8 +85,9 @@ def _add(collection: "Collection", folder: Path, args: argparse.Namespace) -> st
 
 
 def _remove(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:
+    losses = collection.work.lost_with(folder)
     collection.remove_root(args.folder)
-    return f"Removed {folder} from the collection."
+    return f"Removed {folder} from the collection.{_erased_work(losses)}"
 
 
 def _relocate(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:
@@ -96,12 +97,17 @@ def _relocate(collection: "Collection", folder: Path, args: argparse.Namespace) 
 
 def _confirm_deleted(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:
     before = collection.status().photos
+    losses = collection.work.lost_with(collection.subfolder or folder, only_missing=True)
     collection.confirm_deleted(collection.subfolder or folder)
-    if erased := before - collection.status().photos:
-        return f"Erased {counted(erased, 'photo')} from the index."
+    if (erased := before - collection.status().photos) or losses:
+        return f"Erased {counted(erased, 'photo')} from the index.{_erased_work(losses)}"
     return (
         f"No photo in {folder} was offline. To look again: {command('index', collection.roots[0])}"
     )
+
+
+def _erased_work(losses: list[str]) -> str:
+    return f" Erased from the saved work: {', '.join(losses)}." if losses else ""
 
 
 def _forget(collection: "Collection", folder: Path, args: argparse.Namespace) -> str:

@@ -39,6 +39,7 @@ from .widgets.actions import Actions
 from .widgets.controls import column, frame, row
 from .widgets.services import Services
 from .widgets.theme import APP_ICON
+from .widgets.unsaved import UnsavedBanner
 
 FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
 FRAME_ROOM = QSize(8, 40)  # for the title bar, whose size is unknown until the window shows
@@ -95,7 +96,8 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         for page in (self.welcome, self._workspace, self.viewer):
             self._pages.addWidget(page)
-        layout = column(self.toolbar, self.services.banners, self._pages, spacing=0)
+        unsaved = UnsavedBanner(self.services.theme, self.session.saver)  # over the viewer too
+        layout = column(self.toolbar, unsaved, self.services.banners, self._pages, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setCentralWidget(frame(layout))
         for menu in self.commands.top_menus:
@@ -158,6 +160,9 @@ class MainWindow(QMainWindow):
         self._drops.drop(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.opener.may_leave("Quit", self.close):
+            event.ignore()
+            return
         self.services.settings["geometry"] = self.saveGeometry().toBase64().toStdString()
         self.services.settings["tile_size"] = self.photo_area.tile_size
         self.hide()

@@ -86,7 +86,7 @@ class Studies:
         self._collection, self._work = collection, collection.work
 
     def names(self) -> list[str]:
-        with self._work.transaction() as connection:
+        with self._work.reading() as connection:
             return [name for (name,) in connection.execute("SELECT name FROM studies ORDER BY id")]
 
     def create(self, name: str, methods: Sequence[str | Setup], depth: int = 20) -> Study:
@@ -101,7 +101,7 @@ class Studies:
             return self.load(name)
 
     def load(self, name: str) -> Study:
-        with self._work.transaction() as connection:
+        with self._work.reading() as connection:
             statement = "SELECT id, depth, methods FROM studies WHERE name = ?"
             if not (row := connection.execute(statement, (name,)).fetchone()):
                 raise MorelikeError(f'There is no study called "{name}".')
@@ -159,32 +159,42 @@ class Studies:
 
     def judge(self, case: Case, relevant: bool) -> None:
         with self._work.transaction() as connection:
-            row = case.query.id, case.key, relevant
-            connection.execute("INSERT OR REPLACE INTO judgements VALUES (?, ?, ?)", row)
+            if key := self._key_now(connection, case):
+                row = case.query.id, key, relevant
+                connection.execute("INSERT OR REPLACE INTO judgements VALUES (?, ?, ?)", row)
 
     def photo_name(self, key: str) -> str:
         """Where a pooled photo is now or, if it is gone, where it was."""
         return (self._find(key) or PhotoRef(*json.loads(key))).relative
 
     def remove_queries(self, queries: Sequence[StudyQuery]) -> None:
-        with self._work.transaction() as connection:
+        with self._work.deleting() as connection:
             ids = [(query.id,) for query in queries]
             connection.executemany("DELETE FROM judgements WHERE query = ?", ids)
             connection.executemany("DELETE FROM study_queries WHERE id = ?", ids)
-            self._work.drop_unused()
 
     def delete(self, name: str) -> None:
-        with self._work.transaction() as connection:
+        with self._work.deleting() as connection:
             self.remove_queries(self.load(name).queries)
             connection.execute("DELETE FROM studies WHERE name = ?", (name,))
+
+    def _key_now(self, connection: sqlite3.Connection, case: Case) -> str | None:
+        """Removing a folder since the case was read may have erased its photo, or renamed it."""
+        row = connection.execute("SELECT runs FROM study_queries WHERE id = ?", (case.query.id,))
+        pool = {key for (runs,) in row for run in json.loads(runs).values() for key in run}
+        if case.key in pool:
+            return case.key
+        photo = self._find(case.key)
+        return next((key for key in pool if photo and self._find(key) == photo), None)
 
     def _find(self, key: str) -> Photo | None:
         return self._collection.find(PhotoRef(*json.loads(key)))
 
     def _search(self, query: StudyQuery) -> Search:
-        with self._work.transaction() as connection:
+        with self._work.reading() as connection:
             statement = "SELECT search FROM study_queries WHERE id = ?"
-            return self._work.decode(connection.execute(statement, (query.id,)).fetchone()[0])
+            (text,) = connection.execute(statement, (query.id,)).fetchone()
+        return self._work.decode(text)
 
     def _waiting(self, query: StudyQuery) -> int:
         return sum(key not in query.verdicts and bool(self._find(key)) for key in query.pool)

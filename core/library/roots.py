@@ -1,7 +1,7 @@
 """Changing which folders one index has, and where they are. `core/merging.py` joins several."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -75,7 +75,10 @@ def number_of(index: Path, folder: str | os.PathLike[str]) -> int:
     return known.number_of(path)
 
 
-def remove(index: Path, root: str | os.PathLike[str]) -> None:
+def remove(
+    index: Path, root: str | os.PathLike[str], before_erasing: Callable[[Path], object]
+) -> None:
+    """`before_erasing` gets the root under the write lock, once the removal cannot be refused."""
     with writing(index) as writer:
         known, number = manifest.load(index), number_of(index, root)
         if len(known.roots) == 1:
@@ -85,6 +88,7 @@ def remove(index: Path, root: str | os.PathLike[str]) -> None:
             )
         folders = writer.db.execute("SELECT id FROM folders WHERE root = ?", (number,)).fetchall()
         repair(writer)
+        before_erasing(known.roots[number])
         erase.erase_folders(writer, [folder for (folder,) in folders])
         home.edit_manifest(index, lambda now: now.without_root(number))
 
@@ -137,9 +141,10 @@ def unnest(writer: Writer) -> dict[int, int]:
     return replaced
 
 
-def confirm_deleted(view: IndexView, folder: Path) -> None:
+def confirm_deleted(view: IndexView, folder: Path, before_erasing: Callable[[], object]) -> None:
     with writing(view.folder) as writer:
         repair(writer)
+        before_erasing()
         erase.erase_folders(writer, folders_under(view, folder), only_missing=True)
 
 

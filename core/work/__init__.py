@@ -1,6 +1,18 @@
 """The user's own work: marks, saved searches, history and studies. No rebuild touches it."""
 
+from .database import WorkUnavailable
+from .follow import PART_PREFIX
 from .search import Mark, Search
-from .store import Work
+from .store import Work, checked_name
+from .under_way import SearchWriter, UnderWay
 
-__all__ = ["Mark", "Search", "Work"]
+__all__ = [
+    "PART_PREFIX",
+    "Mark",
+    "Search",
+    "SearchWriter",
+    "UnderWay",
+    "Work",
+    "WorkUnavailable",
+    "checked_name",
+]

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any, Protocol
 
-from ..photos import Photo, PhotoRef
+from ..library.reading.whereabouts import Whereabouts
+from ..photos import Photo
 from ..search.results import Results
 
 
@@ -14,7 +15,9 @@ class PhotoSource(Protocol):
     @property
     def roots(self) -> tuple[Path, ...]: ...
 
-    def find(self, ref: PhotoRef) -> Photo | None: ...
+    def photo(self, path: Path) -> Photo | None: ...
+
+    def whereabouts(self) -> Whereabouts: ...
 
     def thumbnail_bytes(self, photo: Photo) -> bytes: ...
 

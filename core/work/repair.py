@@ -9,7 +9,6 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from ...features.errors import MorelikeError
 from ..disk import draft_beside, whole_file
 from ..migrations import migrate, version_of
 from .schema import JSON_COLUMNS, MIGRATIONS, USED_EXAMPLES
@@ -37,8 +36,6 @@ def repair_if_damaged(path: Path) -> str:
             with path.open("rb") as source, whole_file(kept, 0o600) as copy:
                 shutil.copyfileobj(source, copy)
             draft.replace(path)
-    except OSError as error:
-        raise MorelikeError(f"Cannot repair your saved work in {path}: {error.strerror}") from error
     finally:
         draft.unlink(missing_ok=True)
     notice = (
@@ -57,12 +54,12 @@ def _is_damaged(path: Path) -> bool:
                 return True
             return any(db.execute(f"SELECT 1 {rows}").fetchone() for rows in _garbled_rows(db))
         except sqlite3.DatabaseError as error:
-            if _is_corruption(error):
+            if is_corruption(error):
                 return True
             raise
 
 
-def _is_corruption(error: sqlite3.DatabaseError) -> bool:
+def is_corruption(error: sqlite3.DatabaseError) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 

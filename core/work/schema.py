@@ -53,6 +53,8 @@ JSON_COLUMNS = {
     "study_queries": ("search", "runs"),
 }
 
+SEARCH_TABLES = [table for table, columns in JSON_COLUMNS.items() if "search" in columns]
+
 # The ids of the examples that any search names.
 USED_EXAMPLES = """
     WITH searches AS (

@@ -1,25 +1,30 @@
 """The search under way, the saved searches and the history of one collection."""
 
+import json
 import sqlite3
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
+from pathlib import Path
 
 from ...features.errors import MorelikeError
-from ..library.manifest import follow
+from ..library.reading.removal import Removal
 from ..text import counted
-from .codec import Resolved, SearchCodec
+from . import history
+from .codec import MARK_FIELDS, SearchCodec, as_text, stored_marks
 from .database import WorkFile
+from .examples import PhotoOrPicture
+from .follow import Changes
 from .photo_source import PhotoSource
-from .search import Search
-
-HISTORY_LENGTH = 100
+from .search import Mark, Search
+from .under_way import SearchWriter, UnderWay, read_under_way
 
 _AT_STAKE = (
     ("SELECT count(*) FROM saved", "saved search", "saved searches"),
     (
         """SELECT json_array_length(search, '$.like') + json_array_length(search, '$.unlike')
-        FROM rounds ORDER BY position DESC LIMIT 1""",
+        FROM rounds WHERE position > (SELECT max(position) - 2 FROM rounds)
+        ORDER BY 1 DESC LIMIT 1""",
         "mark in the search under way",
         "marks in the search under way",
     ),
@@ -33,10 +38,10 @@ class Work:
     """Safe to use from several threads and processes. Each call is on disk when it returns."""
 
     def __init__(self, collection: PhotoSource) -> None:
+        self._collection = collection
         self._file = WorkFile(collection.index_folder / "work.sqlite")
         self._codec = SearchCodec(collection, self._file)
-        self._written: list[Search] = []  # the rounds as last saved, which hold for one epoch
-        self._written_epoch = -1
+        self._writer = self.writer(UnderWay())
 
     @property
     def repair_notice(self) -> str:
@@ -49,24 +54,57 @@ class Work:
     def transaction(self) -> AbstractContextManager[sqlite3.Connection]:
         return self._file.transaction()
 
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._file.reading()
+
+    @contextmanager
+    def deleting(self) -> Iterator[sqlite3.Connection]:
+        """A transaction whose deleted rows leave nothing behind, in the file or in a backup."""
+        with self.transaction() as connection:
+            yield connection
+            self.drop_unused()
+            self._file.delete_copies()  # before the commit, so that a kill cannot skip it
+        self._file.vacuum()
+
     def encode(self, search: Search) -> str:
         """The stored form. Put it in its table within the same transaction."""
         return self._codec.encode(search)
 
     def decode(self, text: str) -> Search:
         """Photos are looked up afresh. One that is gone comes back as a Picture."""
-        return self._codec.decode(text, {})
+        return self._codec.decoder([text])()[0]
 
     def drop_unused(self) -> None:
         """Erase our copies of the examples that no search holds any more."""
-        self._codec.drop_unused()
+        self._codec.examples.drop_unused()
+
+    def examples_now(self, examples: Iterable[PhotoOrPicture]) -> list[PhotoOrPicture | None]:
+        """Each as it is now: moved, edited, a Picture if it is gone, or None if it was erased."""
+        return self._codec.examples.now(examples)
+
+    def folder_now(self, folder: Path) -> Path | None:
+        """Where the folder of a search's filter is now, or None if it was erased."""
+        return self._codec.folders.now(folder, renew=True)
+
+    def follow(self) -> None:
+        """Note where the photos are now, so that a rebuilt catalogue finds them too."""
+        if self._file.exists():
+            self._apply(self._changes(None))
+
+    def erase(self, folder: Path, only_missing: bool = False) -> None:
+        """Erase every trace of a folder's photos. The index must still have them."""
+        self._apply(self._changes(folder, only_missing))
+
+    def lost_with(self, folder: Path, only_missing: bool = False) -> list[str]:
+        """What `remove_root` would erase or, with `only_missing`, what `confirm_deleted` would."""
+        return self._changes(folder, only_missing).losses() if self._file.exists() else []
 
     def at_stake(self) -> list[str]:
         """What forgetting the collection would lose, as in "3 saved searches"."""
-        if not (follow(self._file.path.parent) / self._file.path.name).exists():
+        if not self._file.exists():
             return []
         try:
-            with self.transaction() as connection:
+            with self.reading() as connection:
                 counts = [connection.execute(query).fetchone() for query, _, _ in _AT_STAKE]
         except MorelikeError:
             return ["saved work that cannot be read"]
@@ -76,61 +114,89 @@ class Work:
             if row and row[0]
         ]
 
+    def under_way(self) -> UnderWay:
+        return read_under_way(self._file, self._codec)
+
+    def writer(self, begun_with: UnderWay) -> SearchWriter:
+        """For a window: each needs its own, so that none overwrites another's marks."""
+        return SearchWriter(self._file, self._codec, begun_with.seen)
+
     def save_current(self, rounds: Sequence[Search]) -> None:
-        """Keep the rounds so far, the last with the pending marks. Only changes are written."""
-        with self.transaction() as connection:
-            written = self._written if self._written_epoch == self._file.epoch else []
-            for position, search in enumerate(rounds):
-                if position >= len(written) or written[position] is not search:
-                    row = position, self.encode(search)
-                    connection.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?)", row)
-            dropped = connection.execute("DELETE FROM rounds WHERE position >= ?", (len(rounds),))
-            if dropped.rowcount:
-                self.drop_unused()
-            self._written, self._written_epoch = list(rounds), self._file.epoch
+        """Keep the rounds so far, the last with the pending marks.
+
+        Marks that another program has saved since `current` was read go into the history.
+        """
+        self._writer.save(UnderWay(rounds, len(rounds) - 2))
 
     def current(self) -> list[Search]:
-        query = "SELECT position, search FROM rounds ORDER BY position"
-        return [search for _, search in self._load(query)]
+        stored = self.under_way()
+        self._writer.note_read(stored)
+        return list(stored.searches)
 
-    def save(self, name: str, search: Search) -> None:
+    def save(self, name: str, search: Search, remember_replaced: bool = False) -> None:
         """Save under a name, in place of any search that has it."""
         name = checked_name(name)
         with self.transaction() as connection:
-            row = name, self.encode(search)
-            connection.execute("INSERT OR REPLACE INTO saved VALUES (?, ?)", row)
+            text, replaced = self.encode(search), self._saved_text(connection, name)
+            if remember_replaced and replaced and not stored_marks(replaced) <= stored_marks(text):
+                history.add(connection, replaced)
+            connection.execute("INSERT OR REPLACE INTO saved VALUES (?, ?)", (name, text))
             self.drop_unused()
+
+    def mark_saved(self, name: str, changes: Mapping[PhotoOrPicture | str, Mark]) -> None:
+        """Change these marks of a saved search, if it is still there. A string is a phrase."""
+        with self.transaction() as connection:
+            if (text := self._saved_text(connection, name)) is None:
+                return
+            stored = json.loads(text)
+            marks = {each: field for field in MARK_FIELDS for each in stored.get(field) or ()}
+            for example, mark in changes.items():
+                is_phrase = isinstance(example, str)
+                for key in [example] if is_phrase else self._codec.examples.ids([example]):
+                    marks.pop(key, None)
+                    if mark is not None:
+                        fields = ("unlike_text", "text") if is_phrase else ("unlike", "like")
+                        marks[key] = fields[mark]
+            stored |= {field: [k for k in marks if marks[k] == field] for field in MARK_FIELDS}
+            update = "UPDATE saved SET search = ? WHERE name = ?"
+            connection.execute(update, (as_text(stored), name))
+            if None in changes.values():
+                self.drop_unused()
 
     def saved(self) -> dict[str, Search]:
         return dict(self._load("SELECT name, search FROM saved ORDER BY name COLLATE NOCASE"))
 
+    def saved_names(self) -> list[str]:
+        with self.reading() as connection:
+            return [name for (name,) in connection.execute("SELECT name FROM saved")]
+
+    def saved_search(self, name: str) -> Search:
+        for _, search in self._load("SELECT name, search FROM saved WHERE name = ?", name):
+            return search
+        raise MorelikeError(f'There is no search called "{name}"')
+
     def rename(self, name: str, new_name: str) -> None:
-        new_name = checked_name(new_name)
+        names = checked_name(new_name), name
         with self.transaction() as connection:
             try:
                 query = "UPDATE saved SET name = ? WHERE name = ?"
-                renamed = connection.execute(query, (new_name, name)).rowcount
+                renamed = connection.execute(query, names).rowcount
             except sqlite3.IntegrityError:
-                raise MorelikeError(f'There is already a search called "{new_name}"') from None
+                raise MorelikeError(f'There is already a search called "{names[0]}"') from None
             if not renamed:
                 raise MorelikeError(f'There is no search called "{name}"')
+            connection.execute("UPDATE under_way SET saved = ? WHERE saved = ?", names)
 
     def delete(self, name: str) -> None:
-        with self.transaction() as connection:
+        with self.deleting() as connection:
             connection.execute("DELETE FROM saved WHERE name = ?", (name,))
-            self.drop_unused()
+            connection.execute("UPDATE under_way SET saved = NULL WHERE saved = ?", (name,))
 
-    def remember(self, search: Search) -> None:
-        """Put a search at the top of the history."""
-        if search.is_empty:
-            return
+    def remember(self, search: Search, unless_on_top: bool = False) -> None:
+        """Put a search at the top of the history, or only if the entry there lacks a mark of it."""
+        add = history.add_unless_on_top if unless_on_top else history.add
         with self.transaction() as connection:
-            text = self.encode(search)
-            connection.execute("DELETE FROM history WHERE search = ?", (text,))
-            row = datetime.now().isoformat(timespec="seconds"), text
-            connection.execute("INSERT INTO history (made, search) VALUES (?, ?)", row)
-            oldest = "SELECT id FROM history ORDER BY id DESC LIMIT -1 OFFSET ?"
-            connection.execute(f"DELETE FROM history WHERE id IN ({oldest})", (HISTORY_LENGTH,))
+            add(connection, self.encode(search))
             self.drop_unused()
 
     def history(self) -> list[tuple[datetime, Search]]:
@@ -139,15 +205,29 @@ class Work:
         return [(datetime.fromisoformat(made), search) for made, search in rows]
 
     def clear_history(self) -> None:
-        with self.transaction() as connection:
+        with self.deleting() as connection:
             connection.execute("DELETE FROM history")
-            self.drop_unused()
 
-    def _load(self, query: str) -> list[tuple[str, Search]]:
-        resolved: Resolved = {}
-        with self.transaction() as connection:
-            rows = connection.execute(query).fetchall()
-            return [(key, self._codec.decode(text, resolved)) for key, text in rows]
+    def _changes(self, removed: Path | None, only_missing: bool = False) -> Changes:
+        removal = None
+        if removed is not None:
+            view = self._collection.whereabouts().view
+            removal = Removal(view, Path(removed).expanduser().absolute(), only_missing)
+        return Changes(self._collection, self._file, self._codec, removal)
+
+    def _apply(self, changes: Changes) -> None:
+        with self.deleting() if changes.erases else nullcontext():
+            changes.apply()
+
+    def _saved_text(self, connection: sqlite3.Connection, name: str) -> str | None:
+        row = connection.execute("SELECT search FROM saved WHERE name = ?", (name,)).fetchone()
+        return row and row[0]
+
+    def _load(self, query: str, *values: str) -> list[tuple[str, Search]]:
+        with self.reading() as connection:
+            rows = connection.execute(query, values).fetchall()
+            decode = self._codec.decoder([text for _, text in rows])
+        return [(key, search) for (key, _), search in zip(rows, decode(), strict=True)]
 
 
 def checked_name(name: str) -> str:

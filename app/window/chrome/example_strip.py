@@ -11,7 +11,8 @@ from ..grid.interactive_grid import InteractiveGrid
 from ..grid.tile_painter import TileButton
 from ..state.current_photos import CurrentPhotos
 from ..state.paging import PhotoOrPicture
-from ..state.session import Markable, Session
+from ..state.search_state import Markable
+from ..state.session import Session
 from ..widgets.actions import Actions
 from ..widgets.controls import STRETCH, ElidedLabel, clear, column, frame, icon_button, label, row
 from ..widgets.services import Services

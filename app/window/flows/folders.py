@@ -13,7 +13,7 @@ from ....core.text import counted, readable
 from ..state.indexer import Indexer
 from ..state.navigation import Navigation
 from ..state.session import Session, read_info
-from ..support.text import byte_size, dotted
+from ..support.text import byte_size, dotted, listed
 from ..widgets import dialogs
 from ..widgets.controls import STRETCH, button, label, named, row, tooltip
 from ..widgets.services import Services
@@ -130,12 +130,30 @@ class FolderManager:
     def _remove(self, root: Path) -> None:
         text = f"The photos in {root} leave this collection. The files are not touched."
         remove = partial(self._change, Collection.remove_root, root)
-        dialogs.confirm(self._window, f"Remove {root.name}?", text, "Remove", remove)
+        self._confirm_erasing(root, False, f"Remove {root.name}?", text, "Remove", remove)
 
     def _confirm_deleted(self, folder: Path) -> None:
         text = f"The photos of {folder} leave the results, and their thumbnails are erased."
         erase = partial(self._change, Collection.confirm_deleted, folder)
-        dialogs.confirm(self._window, f"Erase {folder.name} from the index?", text, "Erase", erase)
+        title = f"Erase {folder.name} from the index?"
+        self._confirm_erasing(folder, True, title, text, "Erase", erase)
+
+    def _confirm_erasing(
+        self,
+        folder: Path,
+        only_missing: bool,
+        title: str,
+        text: str,
+        verb: str,
+        then: Callable[[], object],
+    ) -> None:
+        def ask(losses: list[str]) -> None:
+            loss = f"\n\nThis saved work is erased with them:\n{listed(losses)}" if losses else ""
+            dialogs.confirm(self._window, title, text + loss, verb, then)
+
+        if collection := self._session.collection:
+            read = partial(collection.work.lost_with, folder, only_missing)
+            self._services.tasks.run("saved_work", read, ask)
 
     def _show_problems(self) -> None:
         indexer = self._indexer

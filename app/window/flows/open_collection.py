@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 
 from ....core import Collection, CollectionInfo, Filter, MorelikeError, current_id, resolved
 from ....core.demo import is_demo, is_in_demo, open_demo
-from ....core.work import Search
+from ....core.work import UnderWay
 from ..state.indexer import Indexer
 from ..state.navigation import Navigation
 from ..state.session import NO_COLLECTION, Session, read_info
@@ -20,6 +20,7 @@ from ..support.text import listed
 from ..widgets import dialogs
 from ..widgets.controls import caption, tooltip
 from ..widgets.services import Services
+from ..widgets.unsaved import UnsavedQuestion
 
 FIRST_PAGE_WAIT_MS = 3000  # Indexing waits no longer for a first page: a hidden window paints none.
 
@@ -29,7 +30,7 @@ class OpenedCollection:
     collection: Collection | None = None
     info: CollectionInfo = NO_COLLECTION
     version: Hashable = None
-    stored: Sequence[Search] = ()
+    stored: UnderWay | None = None
     demo: bool = False
     subfolder: Path | None = None
 
@@ -96,7 +97,25 @@ class CollectionOpener(QObject):
             if not self._indexer.paused:
                 self._indexer.start()
 
+    def may_leave(self, verb: str, again: Callable[[], object]) -> bool:
+        """Whether all work is saved. If not, ask, and call `again` unless the user stays."""
+
+        def leave() -> None:
+            self._session.give_up_saving()
+            again()
+
+        if self._session.flush():
+            return True
+        window = self._services.window
+        if not any(each.isVisible() for each in window.findChildren(UnsavedQuestion)):
+            UnsavedQuestion(window, self._session.saver, verb, leave).open()
+        return False
+
     def close(self) -> None:
+        if self.may_leave("Close", self._close):
+            self._close()
+
+    def _close(self) -> None:
         if not self.in_demo:
             self._services.settings["last_collection"] = ""
         self._attach(OpenedCollection())
@@ -109,7 +128,8 @@ class CollectionOpener(QObject):
         def forget() -> None:
             delete = partial(collection.forget, info.roots)
             run = partial(self._services.tasks.run, lasting=True)
-            self.close()
+            self._session.give_up_saving()
+            self._close()
             # These lanes wait for the last saves, and then for indexing to stop.
             run("saved_work", lambda: None, lambda _: run("index", delete, gone))
 
@@ -138,13 +158,16 @@ class CollectionOpener(QObject):
             collection.close()
 
     def _open(self, message: str, open_collection: Callable[[], Collection]) -> None:
+        if not self.may_leave("Leave", partial(self._open, message, open_collection)):
+            return
+
         def read() -> OpenedCollection:
             collection = open_collection()
             self._opened.append(collection)
             # The window has filters that the user can see and lift.
             subfolder, collection.subfolder = collection.subfolder, None
             demo = is_demo(collection)
-            stored = collection.work.current()
+            stored = collection.work.under_way()
             return OpenedCollection(
                 collection, read_info(collection), collection.version, stored, demo, subfolder
             )

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMimeData
@@ -9,11 +10,11 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from ....core import Collection, MorelikeError, Photo, Picture
 from ....core.text import counted
+from ....core.work import PART_PREFIX
 from ....features.decoding.suffixes import PHOTO_SUFFIXES
 from ..state.boxes import Box
 from ..state.paging import PhotoOrPicture, name_of
 from ..state.session import Session
-from ..state.view_content import PART_PREFIX
 from ..widgets import dialogs
 from ..widgets.services import Services
 
@@ -89,8 +90,10 @@ class PictureInput:
         name = PART_PREFIX + name_of(example).removeprefix(PART_PREFIX)
 
         def cut() -> dict[PhotoOrPicture, Original]:
+            # Its tile may date from before the photo was moved.
+            now = collection and isinstance(example, Photo) and collection.find(example.ref)
             try:
-                part = Picture.read(source, box, name)
+                part = Picture.read(now.path if now else source, box, name)
             except MorelikeError:
                 if collection is None or not isinstance(example, Photo):
                     raise
@@ -98,7 +101,8 @@ class PictureInput:
                 self._services.notify(
                     "The original is offline: the part is cut from its thumbnail."
                 )
-            return {part: part.thumbnail}
+            origin = example.ref if isinstance(example, Photo) else example.source
+            return {replace(part, source=origin): part.thumbnail}
 
         self._deliver(cut, then)
 

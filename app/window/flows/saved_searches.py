@@ -4,13 +4,13 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
-from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from ....core import Collection
 from ....core.text import counted, readable
-from ....core.work import Search, Work
+from ....core.work import Search
 from ..state.paging import name_of
 from ..state.session import Session
 from ..state.thumbnail_cache import read_image
@@ -19,8 +19,9 @@ from ..widgets import dialogs
 from ..widgets.controls import label, named
 from ..widgets.services import Services
 
-HISTORY_SHOWN = 100
 COVER = 56
+WATCH_MS = 2000
+BACKUPS_GO = "Morelike’s backups of your saved work are deleted too."
 
 
 def describe(search: Search) -> str:
@@ -36,15 +37,18 @@ class SavedSearches(QObject):
         self._services, self._session, self._window = services, session, services.window
         self.names: list[str] = []
         session.collection_changed.connect(self._reset)
+        session.set_aside.connect(self._tell_set_aside)
+        self._watch = QTimer(self, interval=WATCH_MS)
+        self._watch.timeout.connect(self._look_at_others)
+        self._watch.start()
 
     def save(self) -> None:
-        search = self._session.search
-
         def store(name: str) -> None:
-            self._edit(lambda work: work.save(name, search), f"Saved as “{name}”.")
+            self._session.save_as(name, partial(self._note_edit, f"Saved as “{name}”."))
 
         prompt = "A saved search also finds photos that you add later."
-        suggestion = ", ".join(search.text)
+        suggestion = ", ".join(self._session.search.text)
+        self._read_names()
         dialogs.ask_text(
             self._window,
             "Save this search",
@@ -54,23 +58,27 @@ class SavedSearches(QObject):
         )
 
     def open(self, name: str) -> None:
-        def load(saved: dict[str, Search]) -> None:
-            if name in saved:
-                self._session.load_rounds([saved[name]])
+        def load(search: Search) -> None:
+            self._session.load_rounds([search], saved_as=name)
+            self._services.notify(f"Marks that you add are saved in “{name}”.")
 
         if collection := self._session.collection:
-            self._services.tasks.run("saved_work", collection.work.saved, load)
+            read = partial(collection.work.saved_search, name)
+            self._services.tasks.run("saved_work", read, load)
 
     def rename(self, name: str) -> None:
-        def rename(new: str) -> None:
-            self._edit(lambda work: work.rename(name, new))
+        if keeper := self._session.keeper:
 
-        dialogs.ask_text(self._window, "Rename the search", "Its new name", name, rename)
+            def rename(new: str) -> None:
+                self._edit(partial(keeper.rename, name, new))
+
+            dialogs.ask_text(self._window, "Rename the search", "Its new name", name, rename)
 
     def delete(self, name: str) -> None:
-        text = "Its marks are lost. No photo is touched."
-        delete = partial(self._edit, lambda work: work.delete(name))
-        dialogs.confirm(self._window, f"Delete “{name}”?", text, "Delete", delete)
+        if keeper := self._session.keeper:
+            text = f"Its marks are lost. {BACKUPS_GO} No photo is touched."
+            delete = partial(self._edit, partial(keeper.delete, name))
+            dialogs.confirm(self._window, f"Delete “{name}”?", text, "Delete", delete)
 
     def show_history(self) -> None:
         if collection := self._session.collection:
@@ -79,9 +87,10 @@ class SavedSearches(QObject):
             )
 
     def clear_history(self) -> None:
-        text = "Earlier searches are erased. Saved searches and the current one stay."
-        clear = partial(self._edit, Work.clear_history, "The history is cleared.")
-        dialogs.confirm(self._window, "Clear the history?", text, "Clear", clear)
+        if collection := self._session.collection:
+            text = f"Earlier searches are erased. {BACKUPS_GO} Saved and open searches stay."
+            clear = partial(self._edit, collection.work.clear_history, "The history is cleared.")
+            dialogs.confirm(self._window, "Clear the history?", text, "Clear", clear)
 
     def _show_history(self, entries: list[tuple[datetime, Search, QImage]]) -> None:
         if not entries:
@@ -113,31 +122,42 @@ class SavedSearches(QObject):
 
     def _confirm_name(self, name: str, then: Callable[[str], object]) -> None:
         if name in self.names:
-            text = "A saved search has that name already. Its marks would be replaced by these."
+            text = "A saved search has that name already. It would move to Earlier searches."
             dialogs.confirm(self._window, f"Replace “{name}”?", text, "Replace", lambda: then(name))
         else:
             then(name)
 
+    def _tell_set_aside(self) -> None:
+        self._services.notify("The marks that this leaves behind are kept in Earlier searches.")
+
     def _reset(self) -> None:
-        self.names = []
-        self.changed.emit()
-        self._edit(lambda work: None)
+        self._show_names([])
+        self._read_names()
 
-    def _edit(self, change: Callable[[Work], object], message: str = "") -> None:
-        if (collection := self._session.collection) is None:
-            return
+    def _edit(self, change: Callable[[], object], message: str = "") -> None:
+        self._session.saver.write(change, partial(self._note_edit, message))
 
-        def edit() -> list[str]:
-            change(collection.work)
-            return list(collection.work.saved())
+    def _note_edit(self, message: str) -> None:
+        self._read_names()
+        if message:
+            self._services.notify(message)
 
-        def note(names: list[str]) -> None:
-            self.names = sorted(names, key=str.casefold)
+    def _look_at_others(self) -> None:
+        """Another window may have changed the saved work."""
+        tasks, keeper = self._services.tasks, self._session.keeper
+        if keeper and not (tasks.is_pending(self) or self._session.saver.problem):
+            tasks.run("saved_work", keeper.is_dropped, lambda dropped: dropped and keeper.check())
+            self._read_names()
+
+    def _read_names(self) -> None:
+        if collection := self._session.collection:
+            read = collection.work.saved_names
+            self._services.tasks.run("saved_work", read, self._show_names, lambda _: None, key=self)
+
+    def _show_names(self, names: list[str]) -> None:
+        if (names := sorted(names, key=str.casefold)) != self.names:
+            self.names = names
             self.changed.emit()
-            if message:
-                self._services.notify(message)
-
-        self._services.tasks.run("saved_work", edit, note)
 
 
 def _history(collection: Collection) -> list[tuple[datetime, Search, QImage]]:
@@ -147,4 +167,4 @@ def _history(collection: Collection) -> list[tuple[datetime, Search, QImage]]:
         side = min(image.width(), image.height())
         return image.copy((image.width() - side) // 2, (image.height() - side) // 2, side, side)
 
-    return [(when, s, cover(s)) for when, s in collection.work.history()[:HISTORY_SHOWN]]
+    return [(when, s, cover(s)) for when, s in collection.work.history()]

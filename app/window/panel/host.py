@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from ....core import Collection
 from ....core.work import Search
 from ..state.current_photos import CurrentPhotos
-from ..state.session import SearchState, Session
+from ..state.search_state import SearchState
+from ..state.session import Session
 from ..support.tasks import Tasks
 from ..widgets.actions import Actions
 from ..widgets.services import Services

@@ -13,6 +13,7 @@ from ..grid.photo_grid import PhotoGrid
 from ..support.text import dotted
 from ..widgets.actions import key_name
 from ..widgets.controls import STRETCH, button, column, label, row
+from ..widgets.unsaved import UnsavedBanner
 from .host import PanelHost
 
 EXAMPLES_SHOWN = 12
@@ -81,6 +82,7 @@ class JudgingDialog(QDialog):
         middle.addSpacing(SIDE_WIDTH)  # keeps the photo centred
         self.setLayout(
             column(
+                UnsavedBanner(host.services.theme, host.session.saver),
                 top,
                 middle,
                 row(*buttons[:2], STRETCH, *buttons[2:4], STRETCH, buttons[4]),
@@ -103,7 +105,7 @@ class JudgingDialog(QDialog):
     def judge(self, relevant: bool) -> None:
         case, revised = self._cases[self.at], self._verdicts[self.at] is not None
         self._verdicts[self.at] = relevant
-        self._host.tasks.run("saved_work", lambda: self._studies.judge(case, relevant))
+        self._host.session.saver.write(lambda: self._studies.judge(case, relevant))
         following = self.at + 1 if revised else self._next_unjudged(self.at)
         if following == len(self._cases) and None not in self._verdicts:
             self.accept()

@@ -2,79 +2,28 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from ....core import Collection, CollectionInfo, Filter, Results
-from ....core.work import Search
+from ....core.work import Search, UnderWay
 from ..support.tasks import Tasks
-from .paging import PAGE, PhotoOrPicture
+from .moves import Moves
+from .paging import PAGE
+from .saver import Saver
+from .search_keeper import SearchKeeper
+from .search_state import Markable, OpenSaved, SearchState, marked, marks_of
 
 UNDO_STEPS = 500
 NO_COLLECTION = CollectionInfo("", "", ())
-Markable = PhotoOrPicture | str  # A string is a phrase.
 
 
 def read_info(collection: Collection) -> CollectionInfo:
     """Reads the disk, so it is not for the GUI thread."""
     return CollectionInfo(collection.id, collection.name, collection.roots)
-
-
-def marks_of(search: Search) -> dict[Markable, bool]:
-    liked, unliked = (*search.like, *search.text), (*search.unlike, *search.unlike_text)
-    return dict.fromkeys(liked, True) | dict.fromkeys(unliked, False)
-
-
-def marked(search: Search, changes: Iterable[tuple[Markable, bool | None]]) -> Search:
-    """`Search.with_marks`, for phrases as well."""
-    changed = dict(changes)
-    phrases = {e: liked for e, liked in (marks_of(search) | changed).items() if isinstance(e, str)}
-    return replace(
-        search.with_marks((e, liked) for e, liked in changed.items() if not isinstance(e, str)),
-        text=tuple(phrase for phrase, liked in phrases.items() if liked),
-        unlike_text=tuple(phrase for phrase, liked in phrases.items() if liked is False),
-    )
-
-
-@dataclass(frozen=True)
-class SearchState:
-    """A step of the undo history. `index` is the round that is shown."""
-
-    search: Search = field(default_factory=Search)  # With the marks that await the next round.
-    rounds: tuple[Search, ...] = ()
-    index: int = -1
-
-    @classmethod
-    def restored(cls, stored: Sequence[Search]) -> Self:
-        return cls(stored[-1], tuple(stored[:-1]), len(stored) - 2) if stored else cls()
-
-    @property
-    def stored(self) -> list[Search]:
-        return [*self.rounds[: self.index + 1], self.search]
-
-    @property
-    def shown_round(self) -> Search | None:
-        return self.rounds[self.index] if self.rounds else None
-
-    @cached_property
-    def marks(self) -> dict[Markable, bool]:
-        return marks_of(self.search)
-
-    @cached_property
-    def pending(self) -> int:
-        """How many marks differ from those of the round shown."""
-        used = marks_of(self.shown_round) if self.shown_round else {}
-        return len({example for example, _ in self.marks.items() ^ used.items()})
-
-    def refined(self) -> "SearchState":
-        if not self.marks:
-            return SearchState(replace(self.search, cutoff=None, included=None))
-        search = replace(self.search, round=self.shown_round.round + 1 if self.shown_round else 1)
-        return SearchState(search, (*self.rounds[: self.index + 1], search), self.index + 1)
 
 
 class Session(QObject):
@@ -83,10 +32,13 @@ class Session(QObject):
     round_changed = Signal()  # The round shown has other marks than before.
     restarted = Signal()  # A new search replaced the last one.
     results_changed = Signal()
+    set_aside = Signal()  # Stepping between rounds sent some marks to the history.
 
     def __init__(self, tasks: Tasks, parent: QObject) -> None:
         super().__init__(parent)
         self._tasks = tasks
+        self.saver = Saver(tasks, self)
+        self.keeper: SearchKeeper | None = None
         self.collection: Collection | None = None
         self.info = NO_COLLECTION
         self.state = SearchState()
@@ -113,12 +65,13 @@ class Session(QObject):
         return self.state.marks.get(example)
 
     def attach(
-        self, collection: Collection | None, info: CollectionInfo, stored: Sequence[Search]
+        self, collection: Collection | None, info: CollectionInfo, stored: UnderWay | None = None
     ) -> None:
         self._tasks.leave_collection()
-        self._tasks.cancel((self, "look up"))
+        stored = stored or UnderWay()
         self.info = info
         self.collection, self.state, self.results = collection, SearchState.restored(stored), None
+        self.keeper = collection and SearchKeeper(self.saver, collection.work, stored, self.state)
         self.undo_states.clear()
         self.redo_states.clear()
         self.collection_changed.emit()
@@ -127,39 +80,65 @@ class Session(QObject):
 
     def set_info(self, info: CollectionInfo) -> None:
         self.info = info
+        self.look_up_examples()
         self.changed.emit()
 
+    def flush(self) -> bool:
+        """Before leaving the collection: whether all of the user's work is on disk."""
+        if self.keeper:
+            self.keeper.check()
+        return self.saver.flush()
+
+    def give_up_saving(self) -> None:
+        """Drop the work that is not on disk. The next `flush` has nothing to wait for."""
+        self.saver.discard()
+        if self.keeper:
+            self.keeper.has_written = False
+
     def mark(self, changes: Iterable[tuple[Markable, bool | None]]) -> None:
-        self._commit(replace(self.state, search=marked(self.search, changes)))
+        state = self.state.with_marks(dict(changes))
+        if state.search != self.search:
+            self._commit(state, edited=state)
 
     def refine(self) -> None:
         if self.state.pending:
-            self._commit(self.state.refined())
+            self._step(self.state.refined())
 
     def add(self, examples: Iterable[Markable], liked: bool = True) -> None:
         """Mark, and run the round at once."""
-        search = marked(self.search, ((example, liked) for example in examples))
-        state = replace(self.state, search=search)
-        self._commit(state.refined() if state.pending else state)
+        state = self.state.with_marks(dict.fromkeys(examples, liked))
+        if state.pending:
+            self._step(state.refined(), edited=state)
+        elif state.search != self.search:
+            self._commit(state, edited=state)
         self.round_changed.emit()
 
     def start(self, examples: Iterable[Markable] = ()) -> None:
-        """Begin afresh, keeping only the method and the filter."""
+        """Begin afresh with the same method and filter. Start over also forgets what to match."""
         blank = replace(self.search, like=(), unlike=(), text=(), unlike_text=())
         blank = replace(blank, cutoff=None, included=None)
-        self._start_search(
-            SearchState(marked(blank, ((example, True) for example in examples))).refined()
-        )
+        search = marked(blank, ((example, True) for example in examples))
+        if search.is_empty:  # A selector that was fitted to the features goes with them.
+            selector = search.selector if isinstance(search.selector, str) else None
+            search = replace(search, features=None, selector=selector)
+        self._start_search(SearchState(search).refined())
 
-    def load_rounds(self, rounds: Sequence[Search]) -> None:
-        if rounds:
-            self._start_search(SearchState(rounds[-1], tuple(rounds), len(rounds) - 1))
+    def load_rounds(self, rounds: Sequence[Search], saved_as: str | None = None) -> None:
+        """New marks go into the saved search `saved_as`."""
+        if rounds and self.keeper:
+            saved = OpenSaved(self.keeper.name(saved_as), rounds[-1]) if saved_as else None
+            self._start_search(SearchState(rounds[-1], tuple(rounds), len(rounds) - 1, saved))
+
+    def save_as(self, name: str, done: Callable[[], object]) -> None:
+        if self.keeper:
+            self.state = self.keeper.save_as(self.state, name, done)
 
     def go_to_round(self, index: int) -> None:
-        rounds = self.state.rounds
-        if 0 <= index < len(rounds) and index != self.state.index:
+        state = self.state
+        if 0 <= index < len(state.rounds) and index != state.index:
             cut = {"cutoff": self.search.cutoff, "included": self.search.included}
-            self._commit(SearchState(replace(rounds[index], **cut), rounds, index))
+            search = replace(state.rounds[index], **cut)
+            self._step(replace(state, search=search, index=index))
 
     def adjust(self, **fields: Any) -> None:
         """Change the method or the filter, for the round shown as well."""
@@ -168,12 +147,13 @@ class Session(QObject):
             replace(each, **fields) if index == state.index else each
             for index, each in enumerate(state.rounds)
         )
-        self._commit(SearchState(replace(state.search, **fields), rounds, state.index))
+        self._commit(replace(state, search=replace(state.search, **fields), rounds=rounds))
 
     def set_cutoff(self, count: int, included: str) -> None:
         """Move the cut-off. A drag of its slider should not fill the undo history."""
         search = replace(self.search, cutoff=count, included=included)
-        self._set_state(replace(self.state, search=search))
+        if search != self.search:
+            self._set_state(replace(self.state, search=search))
 
     def undo(self) -> None:
         self.redo_states.append(self.state)
@@ -184,27 +164,13 @@ class Session(QObject):
         self._set_state(self.redo_states.pop())
 
     def look_up_examples(self, rerun: bool = False) -> None:
-        """Look the examples up again: they may have been moved, edited or deleted."""
-        collection, before, key = self.collection, self.state, (self, "look up")
-        if collection is None or not (before.marks or before.rounds):
-            self._tasks.cancel(key)
-            return
-
-        def read() -> list[Search]:
-            collection.work.save_current(before.stored)  # Another window may have saved its own.
-            return collection.work.current()
-
-        def use(stored: list[Search]) -> None:
-            fresh = SearchState.restored(stored)
-            self.state = replace(fresh, rounds=fresh.rounds + before.rounds[before.index + 1 :])
-            self.changed.emit()
-            if self._rerun_after_lookup:
-                self.rerun()
-
+        """Have every state follow photos and folders that were moved, edited or deleted."""
+        key = (self, "look up")
         self._rerun_after_lookup = rerun or (
             self._rerun_after_lookup and self._tasks.is_pending(key)
         )
-        self._tasks.run("marks", read, use, key=key)
+        states = [self.state, *self.undo_states, *self.redo_states]
+        self._look_up(states, key, lambda moves: self._rerun_after_lookup)
 
     def rerun(self) -> None:
         collection, search = self.collection, self.state.shown_round
@@ -228,30 +194,60 @@ class Session(QObject):
     def _fail(self, error: BaseException) -> None:
         self._finish(None, error=str(error) or type(error).__name__)
 
+    def _look_up(
+        self, states: list[SearchState], key: object, needs_rerun: Callable[[Moves | None], bool]
+    ) -> None:
+        if (collection := self.collection) is None:
+            return
+
+        def read() -> Moves:
+            return Moves(collection.work, (each for state in states for each in state.searches))
+
+        def use(moves: Moves | None) -> None:
+            had_round = bool(self.state.rounds)
+            if moves:  # Nothing is written: the stored searches follow by themselves.
+                for stack in (self.undo_states, self.redo_states):
+                    for place, state in enumerate(list(stack)):
+                        stack[place] = state.changed(moves.apply)
+                self.state = self.state.changed(moves.apply)
+                self.changed.emit()
+            if had_round and not self.state.rounds:  # All of its examples were erased.
+                self.rerun()
+                self.round_changed.emit()
+            elif had_round and needs_rerun(moves):
+                self.rerun()
+
+        # The round, the banner or indexing tells of whatever made this fail.
+        self._tasks.run("background", read, use, lambda _: use(None), key=key)
+
     def _start_search(self, state: SearchState) -> None:
-        collection, search = self.collection, self.search
-        if collection and self.state.marks and self.state.marks != state.marks:
-            self._tasks.run("marks", lambda: collection.work.remember(search))
+        if self.keeper and self.state.marks != state.marks and self.search in self.state.latest:
+            self.keeper.remember(self.search)
         self._commit(state)
         self.restarted.emit()
         self.round_changed.emit()
 
-    def _commit(self, state: SearchState) -> None:
+    def _step(self, state: SearchState, edited: SearchState | None = None) -> None:
+        if (edited or self.state).lost_in(state):
+            self.set_aside.emit()
+        self._commit(state, edited)
+
+    def _commit(self, state: SearchState, edited: SearchState | None = None) -> None:
         """Change the state as one step that can be undone."""
         if state != self.state:
             self.undo_states.append(self.state)
             self.redo_states.clear()
-            self._set_state(state)
+            self._set_state(state, edited)
 
-    def _set_state(self, state: SearchState) -> None:
-        before, self.state = self.state.shown_round, state
-        if state.shown_round != before:
+    def _set_state(self, state: SearchState, edited: SearchState | None = None) -> None:
+        """`edited` is the present state after the user's own marking, which counts as no loss."""
+        before, self.state = self.state, state
+        if self.keeper:
+            self.keeper.note_step(before, state, (edited or before).lost_in(state))
+        if state.shown_round != before.shown_round:
             self.rerun()
-        if collection := self.collection:
-            key = (self, collection.id)
-            self._tasks.run("marks", lambda: collection.work.save_current(state.stored), key=key)
-        if self._tasks.is_pending((self, "look up")):  # Its answer would undo this change.
-            self.look_up_examples()
+            if state.rounds:  # Its marks may come from tiles that are out of date.
+                self._look_up([state], (self, "look up round"), bool)
         self.changed.emit()
-        if marks_of(state.shown_round or Search()) != marks_of(before or Search()):
+        if marks_of(state.shown_round or Search()) != marks_of(before.shown_round or Search()):
             self.round_changed.emit()

@@ -9,11 +9,9 @@ import numpy as np
 from ....core import Collection, Filter, Photo, Results
 from ....core.search.results import RowListing
 from ....core.text import counted
-from ....core.work import Search
+from ....core.work import PART_PREFIX, Search
 from .found import FoundPhotos
 from .paging import TileSource
-
-PART_PREFIX = "Part of "  # Starts the name of an example that was cut from a photo.
 
 
 class View(Enum):

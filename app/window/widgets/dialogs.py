@@ -25,18 +25,19 @@ class Dialog(QDialog):
         then: Callable[[], object] | None = None,
         width: int = 460,
         risky: bool = False,
+        cancel: str = "Cancel",
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(readable(title))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.buttons = QDialogButtonBox()
-        cancel = button("Cancel" if verb else "Close", self.reject)
-        self.buttons.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
-        default = cancel
+        reject = button(cancel if verb else "Close", self.reject)
+        self.buttons.addButton(reject, QDialogButtonBox.ButtonRole.RejectRole)
+        default = reject
         if verb:
             accept = button(verb, self.accept, primary=True)
             self.buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
-            default = cancel if risky else accept
+            default = reject if risky else accept
         if then:
             self.accepted.connect(then)
         heading = label(title, "title", wrap=True)

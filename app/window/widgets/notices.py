@@ -29,9 +29,12 @@ class Banners(QFrame):
         icon: str,
         text: str,
         choices: Mapping[str, Callable[[], object]],
-        dismissed: Callable[[], object] = lambda: None,
+        dismissed: Callable[[], object] | None = lambda: None,
     ) -> None:
-        """Show or replace a banner. One that was dismissed returns only with another text."""
+        """Show or replace a banner. One that was dismissed returns only with another text.
+
+        With None for `dismissed`, it cannot be dismissed.
+        """
         if self._texts.get(name) == text:
             return
         self.remove(name)
@@ -47,10 +50,11 @@ class Banners(QFrame):
         layout = row(symbol, words, *buttons, margins=(12, 6, 10, 6), spacing=8)
         layout.setStretchFactor(words, 1)
         self.shown[name] = banner = frame(layout, "banner")
-        close = QAction("Dismiss", banner)
-        close.triggered.connect(lambda: (self._hide(name), dismissed()))
-        self._theme.decorate(close, "close")
-        layout.addWidget(icon_button(close))
+        if dismissed:
+            close = QAction("Dismiss", banner)
+            close.triggered.connect(lambda: (self._hide(name), dismissed()))
+            self._theme.decorate(close, "close")
+            layout.addWidget(icon_button(close))
         self._column.addWidget(banner)
 
     def remove(self, name: str) -> None:

@@ -19,6 +19,7 @@ from ....features.errors import MorelikeError
 from ..reports import Meter, Report
 from ..store.records import DecodedPhoto, FileState
 from ..store.writer import Writer
+from .edited_moves import EditedMoves
 from .fingerprint import fingerprint
 from .pool import Job, Pool
 
@@ -52,6 +53,7 @@ class FileReader:
         self._writer, self._db, self._pool = writer, writer.db, pool
         self._roots, self._report, self._meter = roots, report, meter
         self._decoders = decoders_id()
+        self._edited_moves = EditedMoves(writer)
         self._db.execute(
             "UPDATE unread SET due = 1 "
             "WHERE reason IS NOT NULL AND due = 0 AND reason != ? AND (? OR decoders IS NOT ?)",
@@ -198,6 +200,14 @@ class FileReader:
                 )
             replacement, moved = earlier
             self._report.moved += moved
+        if replacement is None and self._edited_moves.is_possible(file.name, row):
+            if self._replacing is not None:  # the unedited file may still turn up
+                self._db.execute("INSERT OR IGNORE INTO released VALUES (?)", (row,))
+                self._replacing.append(file)
+                self._in_progress -= 1
+                return
+            replacement = self._edited_moves.original_of(file.name, row)
+            self._report.moved += replacement is not None
         if replacement is None:
             self._writer.add_file(file.folder, file.name, file.state, row)
             self._report.added += 1

@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
@@ -11,7 +12,7 @@ from pictures import album, photo
 
 from morelike.core import Collection, Filter, MorelikeError, NewerIndex, Picture
 from morelike.core.selection import FixedScores
-from morelike.core.work import Search, Work, schema, settings, store
+from morelike.core.work import Search, Work, history, schema, settings
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +118,7 @@ def test_one_more_mark_writes_two_rows(collection):
     rounds[-1] = rounds[-1].marked(marks[-1], False)
     work.save_current(rounds)
     assert connection.total_changes - before == 2
-    assert len(statements) < 10
+    assert len(statements) < 20
     assert work.current() == rounds
 
 
@@ -136,7 +137,7 @@ def test_names(collection, photos):
 
 
 def test_history_is_bounded_and_clearing_it_erases_its_pictures(collection, photos, monkeypatch):
-    monkeypatch.setattr(store, "HISTORY_LENGTH", 3)
+    monkeypatch.setattr(history, "SIMPLE_SEARCHES_KEPT", 2)
     work = collection.work
     private = Search(like=[Picture(b"something private" * 500, "pasted")])
     searches = [Search(like=[each]) for each in photos]
@@ -154,6 +155,7 @@ def test_another_programs_tidying_loses_no_mark(collection, photos):
     first = Search(like=photos[:2])
     collection.work.save_current([first])
     with closing(Work(collection)) as other:
+        other.current()
         other.save_current([])
         assert stored_examples(other) == 0
     rounds = [first, first.marked(photos[2], False)]
@@ -263,3 +265,84 @@ def test_a_locked_file_is_not_taken_for_a_damaged_one(collection, photos, monkey
         with pytest.raises(MorelikeError, match="locked"):
             collection.work.saved()
     assert (list(collection.work.saved()), collection.work.repair_notice) == (["mine"], "")
+
+
+def test_the_history_pushes_out_only_what_one_click_makes_again(collection, photos, monkeypatch):
+    monkeypatch.setattr(history, "SIMPLE_SEARCHES_KEPT", 1)
+    kept = [Search(photos[:2]), Search([Picture(b"x", "pasted")]), Search(photos[:1], text="a")]
+    for search in (*kept, Search(text="b"), *(Search([each]) for each in photos)):
+        collection.work.remember(search)
+    assert [s for _, s in collection.work.history()] == [Search(photos[-1:]), *kept[::-1]]
+
+
+def test_killed_processes_that_mark_in_turn_leave_both_their_searches(collection, photos):
+    script = (
+        "import sys\nfrom morelike.core import Collection\nfrom morelike.core.work import Search\n"
+        "photos, search = Collection.open(sys.argv[1]), Search()\n"
+        "photos.work.current()\n"
+        "for line in sys.stdin:\n"
+        "    search = search.marked(photos.photo(line.strip()), True)\n"
+        "    photos.work.save_current([search])\n"
+        "    print(flush=True)"
+    )
+    command, pipe = [sys.executable, "-c", script, collection.roots[0]], subprocess.PIPE
+    with (
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as first,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as second,
+    ):
+        for process, each in zip([first, second] * 2, photos[:4], strict=True):
+            print(each.path, file=process.stdin, flush=True)
+            process.stdout.readline()
+        first.kill()
+        second.kill()
+    assert collection.work.current() == [Search(photos[1:4:2])]
+    assert [search for _, search in collection.work.history()] == [Search(photos[0:4:2])]
+
+
+def test_reading_needs_no_write_lock_and_holds_up_no_save(collection, photos, monkeypatch):
+    work, search = collection.work, Search(photos[:2])
+    work.save("mine", search)
+    work.remember(search)
+    with closing(sqlite3.connect(collection.index_folder / "work.sqlite", timeout=0)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert (work.saved(), work.current(), len(work.at_stake())) == ({"mine": search}, [], 2)
+        other.rollback()
+        whereabouts, looks = collection.whereabouts, []
+
+        def while_photos_are_looked_up():
+            other.execute("BEGIN EXCLUSIVE")  # fails if the file is locked in any way
+            other.rollback()
+            with ThreadPoolExecutor() as thread:
+                looks.append(thread.submit(work.saved_names).result(60))
+            return whereabouts()
+
+        monkeypatch.setattr(collection, "whereabouts", while_photos_are_looked_up)
+        assert work.history()[0][1] == work.saved()["mine"] == search
+    assert looks == [["mine"]] * 2
+
+
+def test_a_filter_follows_its_folder_even_if_stored_by_an_older_version(collection, photos):
+    root, work = collection.roots[0], collection.work
+    work.save("mine", Search(photos[:1], where=Filter(root / "trip")))
+    with work.transaction() as connection:
+        connection.execute("UPDATE saved SET search = json_remove(search, '$.landmarks')")
+    collection.close()
+    collection.update(["look"])
+    (root / "2020").mkdir()
+    (root / "trip").rename(root / "2020/Italy")
+    (root / "2020/Italy/004.jpg").rename(root / "stray.jpg")
+    collection.update(["look"])
+    collection.close()
+    search = collection.work.saved()["mine"]
+    assert search.where.folder == root / "2020/Italy"
+    assert len(search.run(collection)) == 3
+
+
+def test_a_rebuilt_catalogue_finds_a_photo_that_was_edited_and_then_moved(collection, photos):
+    collection.work.save("mine", Search(photos[:1]))
+    photo(photos[0].path, 99)
+    collection.update(["look"])
+    moved = photos[0].path.rename(collection.roots[0] / "moved.jpg")
+    (collection.index_folder / "catalogue.sqlite").unlink()
+    collection.update(["look"])
+    assert collection.work.saved()["mine"].like[0].path == moved

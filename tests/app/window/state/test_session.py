@@ -1,7 +1,8 @@
 import pytest
 from pictures import album
 
-from morelike.app.window.state.session import SearchState, Session, marked, read_info
+from morelike.app.window.state.search_state import SearchState, marked
+from morelike.app.window.state.session import Session, read_info
 from morelike.app.window.support.tasks import THREADS
 from morelike.core import Collection
 from morelike.core.work import Search
@@ -15,7 +16,7 @@ def photos(collection):
 @pytest.fixture
 def session(collection, tasks):
     session = Session(tasks, tasks)
-    session.attach(collection, read_info(collection), [])
+    session.attach(collection, read_info(collection))
     return session
 
 
@@ -50,7 +51,7 @@ def test_a_late_answer_stays_out_of_the_next_collection_and_its_marks_are_saved(
     session.start(photos[:1])
     session.look_up_examples(rerun=True)
     with Collection.open(tmp_path / "Other") as other:
-        session.attach(other, read_info(other), [])
+        session.attach(other, read_info(other))
         gate.open()
         settle()
         assert (session.results, session.state, other.work.current()) == (None, SearchState(), [])
@@ -58,7 +59,7 @@ def test_a_late_answer_stays_out_of_the_next_collection_and_its_marks_are_saved(
 
 
 def test_a_mark_made_while_examples_are_looked_up_is_kept(
-    session, tasks, gate, settle, collection, photos, pictures
+    session, settle, collection, photos, pictures
 ):
     session.start(photos[:1])
     settle()
@@ -66,10 +67,7 @@ def test_a_mark_made_while_examples_are_looked_up_is_kept(
     photos[0].path.rename(pictures / "moved.jpg")
     collection.update(["look"])
     session.look_up_examples(rerun=True)
-    tasks.run("marks", gate)
-    gate.reached.wait()  # The answer, which lacks the next mark, is ready now.
-    session.mark([(photos[1], True)])
-    gate.open()
+    session.mark([(photos[1], True)])  # The answer, which lacks this mark, is delivered later.
     settle()
     assert [each.relative for each in session.search.like] == ["moved.jpg", photos[1].relative]
     assert session.results is not before
