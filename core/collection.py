@@ -27,7 +27,7 @@ from .library.reports import CollectionInfo, Progress, Report, Status
 from .library.snapshot import Snapshot
 from .library.store.writer import LOCK_FILE, write_lock
 from .options import SearchOptions, as_texts
-from .photos import Example, Photo, PhotoRef
+from .photos import Box, Example, Photo, PhotoRef, Picture
 from .search.results import FileListing, Listing, Results, RowListing
 from .text import one_line
 
@@ -336,15 +336,15 @@ class Collection:
 
     def count(self, where: Filter | None = None, *, stacked: bool = False) -> int:
         """How many hits `browse` would give."""
-        return subset_of(self._reader.view(), where, stacked).hits
+        return subset_of(self._reader.view(), self._narrowed(where), stacked).hits
 
     def stacks_by_folder(self, where: Filter | None = None) -> dict[Path | None, int]:
         """How many stacks lie in or below each folder that has any. None stands for all folders."""
-        return stack_counts.by_folder(self._reader.view(), where)
+        return stack_counts.by_folder(self._reader.view(), self._narrowed(where))
 
     def stacks_by_date(self, where: Filter | None = None) -> dict[tuple[int, ...], int]:
         """How many stacks each (year, month) and each (year,) has. () stands for all dates."""
-        return stack_counts.by_date(self._reader.view(), where)
+        return stack_counts.by_date(self._reader.view(), self._narrowed(where))
 
     def photo(self, path: AnyPath) -> Photo | None:
         return self._reader.view().photos_at([path])[0]
@@ -371,6 +371,17 @@ class Collection:
     def find(self, ref: PhotoRef) -> Photo | None:
         """Follow a photo through moves, edits in place, and rebuilds of the catalogue."""
         return self._reader.view().find(ref)
+
+    def boxed(self, photo: Photo | AnyPath, box: Box, name: str | None = None) -> Picture:
+        """As `Picture.read` with a box. An indexed photo need not be online."""
+        if not isinstance(photo, Photo):
+            return Picture.read(photo, box, name)
+        whole, name = self.thumbnail_bytes(photo), name or photo.path.name
+        try:
+            part = Picture.read(photo.path, box, name)
+        except MorelikeError:
+            part = Picture.read(whole, box, name)
+        return replace(part, whole=whole, source=photo.ref)
 
     def thumbnail_bytes(self, photo: Photo | AnyPath) -> bytes:
         """The stored JPEG."""

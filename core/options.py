@@ -3,7 +3,10 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
+from ..features.errors import MorelikeError
 from .filters import Filter
+
+READINGS = ("whole", "thing", "look")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,9 +18,12 @@ class RankingOptions:
     selector: Any = None  # a name, or a `Selector`
     ranker: Any = None  # a name, a `Ranker`, or its function
     keep: float | None = None
+    follow: str | None = None  # one of READINGS; None lets the marks decide
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", as_texts(self.features) or None)
+        if self.follow not in (None, *READINGS):
+            raise MorelikeError(f"Cannot follow {self.follow!r}: choose from {', '.join(READINGS)}")
 
     @property
     def ranking_options(self) -> dict[str, Any]:

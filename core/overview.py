@@ -33,7 +33,7 @@ def _descriptions(snapshot: Snapshot, pool: NDArray[np.int64]) -> list[NDArray[n
     parts = []
     for matrix in snapshot.matrices.values():
         if matrix.count > pool.max():
-            values = matrix.rows[pool].astype(np.float32)
+            values = matrix.features[pool].astype(np.float32)
             values -= values.mean(axis=0)
             parts.append(values / np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-6))
     return parts

@@ -11,15 +11,24 @@ from .look.names import GROUPS, FeatureGroup
 
 if TYPE_CHECKING:
     import numpy as np
-    from PIL import Image
 
-Extractor = Callable[["Image.Image"], "np.ndarray"]
+Extractor = Callable[..., "np.ndarray"]  # takes a thumbnail and, if the set has parts, a box
+Box = tuple[float, float, float, float]  # left, top, right and bottom, as fractions
 
 
 class Family(NamedTuple):
     name: str
     start: int
     stop: int
+
+
+@dataclass(frozen=True)
+class PartLayout:
+    """After its features, a row holds `count` vectors of `size` codes, and then their boxes."""
+
+    count: int
+    size: int
+    scanned: bool  # whether the codes centre on zero, so that their signs can find candidates
 
 
 class SourceFile(NamedTuple):
@@ -53,6 +62,7 @@ class FeatureSet:
     phrase_space: str | None = None  # recipes that share it can be searched with one text encoder
     extractor: str | None = None  # "module:function"; None if the set exists only as stored
     model: Model | None = None
+    parts: PartLayout | None = None
     benefit: str = ""  # why its model is worth the download
     progress_title: str = "Computing features"
     worker_limit: int | None = None  # each worker holds its own copy of the network
@@ -60,6 +70,10 @@ class FeatureSet:
     @cached_property
     def size(self) -> int:
         return sum(len(group.features) for group in self.groups)
+
+    @cached_property
+    def row_bytes(self) -> int:
+        return self.size + (self.parts.count * (self.parts.size + 4) if self.parts else 0)
 
     @cached_property
     def families(self) -> tuple[Family, ...]:
@@ -88,7 +102,7 @@ _LOOK = FeatureSet(
 _SUBJECT = FeatureSet(
     name="subject",
     title="Recognise subjects",
-    recipe=3,
+    recipe=4,
     groups=(numbered_group("object", 384), numbered_group("scene", 384)),
     prior_weights={"object": 1.0, "scene": 0.2},
     extractor="networks.subject:subject_codes",
@@ -103,8 +117,9 @@ _SUBJECT = FeatureSet(
             ),
         ),
         builder="networks.architectures:subject_files",
-        seconds_per_photo=0.02,
+        seconds_per_photo=0.03,
     ),
+    parts=PartLayout(12, 384, scanned=True),
     benefit="Colour and texture cannot find “my dog” or “bicycles”. A small model can.",
     progress_title="Learning subjects",
     worker_limit=8,
@@ -112,7 +127,7 @@ _SUBJECT = FeatureSet(
 _WORDS = FeatureSet(
     name="words",
     title="Better results, and search by words",
-    recipe=2,
+    recipe=3,
     groups=(numbered_group("words", 768),),
     prior_weights={"words": 1.6},
     phrase_space="siglip-base-patch16-224",
@@ -135,6 +150,7 @@ _WORDS = FeatureSet(
         builder="networks.architectures:words_files",
         seconds_per_photo=0.1,
     ),
+    parts=PartLayout(16, 768, scanned=False),
     benefit="A larger model improves every search, and lets you type what you are looking for, "
     "such as “red bus”.",
     progress_title="Learning words",

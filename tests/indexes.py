@@ -15,7 +15,7 @@ THUMBNAIL = encode_thumbnail(picture())
 
 
 def random_codes(seed, name="look"):
-    return np.random.default_rng(seed).bytes(SETS[name].size)
+    return np.random.default_rng(seed).bytes(SETS[name].row_bytes)
 
 
 def fill(collection, files):

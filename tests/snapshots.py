@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from morelike.core.library.snapshot import BLOCK_ROWS, MatrixView, Snapshot
+from morelike.core.library.snapshot import BLOCK_ROWS, MatrixView, Snapshot, as_block, block_lines
 from morelike.features.sets import SETS
 
 
 def matrix_view(codes, feature_set=SETS["look"]):
     codes = np.ascontiguousarray(codes, np.uint8)
-    count, size = codes.shape
-    whole = codes[: count - count % BLOCK_ROWS].reshape(-1, BLOCK_ROWS, size)
-    blocks = np.ascontiguousarray(whole.transpose(0, 2, 1))
+    whole = range(0, len(codes) - BLOCK_ROWS + 1, BLOCK_ROWS)
+    blocks = [as_block(feature_set, codes[start : start + BLOCK_ROWS]) for start in whole]
+    blocks = np.array(blocks, np.uint8).reshape(-1, block_lines(feature_set), BLOCK_ROWS)
     blocks.flags.writeable = False
     return MatrixView(feature_set, codes, blocks)
 

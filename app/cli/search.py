@@ -4,11 +4,13 @@ import argparse
 import os
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...core import Filter, MorelikeError, Photo, Picture
 from ...core.export import describe
 from ...core.methods import METHODS
+from ...core.options import READINGS, RankingOptions
+from ...core.photos import Box, checked_box
 from ...core.text import one_line
 from .common import (
     Commands,
@@ -30,6 +32,21 @@ if TYPE_CHECKING:
 _FEATURES_TOLD = 8
 
 
+class _AddExample(argparse.Action):
+    """Gathers (liked, name, box) in `examples`, so that a box knows its photo."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: Any, *_: object
+    ) -> None:
+        if self.dest != "box":
+            args.examples += ((self.dest == "like", value, None),)
+        elif args.examples:
+            liked, name, earlier = args.examples[-1]
+            args.examples = (*args.examples[: None if earlier else -1], (liked, name, value))
+        else:
+            parser.error("--box goes after the --like or --unlike of its photo")
+
+
 def add_parser(commands: Commands) -> None:
     parser = add_command(
         commands,
@@ -42,13 +59,21 @@ def add_parser(commands: Commands) -> None:
     query = parser.add_argument_group(
         "what to find", "Repeat these at will. An example need not be in the collection."
     )
-    for option, value, summary in (
-        ("--like", "PHOTO", "more like this"),
-        ("--unlike", "PHOTO", "less like this"),
-        ("--text", "WORDS", "more like these words (needs the set 'words')"),
-        ("--unlike-text", "WORDS", "less like these words"),
+    for option, summary in (("--like", "more like this"), ("--unlike", "less like this")):
+        query.add_argument(option, action=_AddExample, metavar="PHOTO", help=summary)
+    query.add_argument(
+        "--box",
+        action=_AddExample,
+        type=_box,
+        metavar="L,T,R,B",
+        help="only this part of the PHOTO before it, as fractions: 0.5,0,1,0.5 is the top right",
+    )
+    parser.set_defaults(examples=())
+    for option, summary in (
+        ("--text", "more like these words (needs the set 'words')"),
+        ("--unlike-text", "less like these words"),
     ):
-        query.add_argument(option, action="append", default=[], metavar=value, help=summary)
+        query.add_argument(option, action="append", default=[], metavar="WORDS", help=summary)
     query.add_argument("--saved", metavar="NAME", help="start from a search saved in the window")
     add_filter_options(parser)
     _add_method_options(parser)
@@ -63,6 +88,9 @@ def _add_method_options(parser: argparse.ArgumentParser) -> None:
         type=names,
         metavar="NAMES",
         help="match on these sets or families only, with commas, as in colour,texture",
+    )
+    group.add_argument(
+        "--follow", choices=READINGS, help="what the examples share; by default the marks decide"
     )
     selecting = group.add_mutually_exclusive_group()
     selecting.add_argument("--selector", metavar="NAME", help="as in hybrid, relieff or all")
@@ -98,6 +126,13 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--export", type=Path, metavar="FILE", help="write the search for `morelike replay`"
     )
+
+
+def _box(text: str) -> Box:
+    try:
+        return checked_box(text.split(","))
+    except MorelikeError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _how_many(text: str) -> int | None:
@@ -148,12 +183,13 @@ def _search_from(args: argparse.Namespace, collection: "Collection") -> "Search"
     search = Search() if args.saved is None else _saved(collection, args.saved)
     like, unlike = (
         tuple(
-            _example(collection, collection.subfolder or absolute(args.folder), name)
-            for name in side
+            _example(collection, collection.subfolder or absolute(args.folder), name, box)
+            for liked, name, box in args.examples
+            if liked is side
         )
-        for side in (args.like, args.unlike)
+        for side in (True, False)
     )
-    parts = ("method", "features", "selector", "ranker", "keep")
+    parts = RankingOptions().ranking_options
     narrowed = {
         name: value for name, value in asdict(filter_from(args, collection)).items() if value
     }
@@ -190,18 +226,19 @@ def _saved(collection: "Collection", name: str) -> "Search":
     return saved[name]
 
 
-def _example(collection: "Collection", folder: Path, name: str) -> Photo | Picture:
+def _example(collection: "Collection", folder: Path, name: str, box: Box | None) -> Photo | Picture:
     """A path that names nothing from here is tried from the collection's folder."""
     path = Path(os.path.expanduser(name))
     photo = collection.photo(path)
     if photo is None and not os.path.lexists(path):
         photo = collection.photo(folder / path)
-    return photo or Picture.read(path)
+    return collection.boxed(photo or path, box) if box else photo or Picture.read(path)
 
 
 def _explain(results: "Results") -> None:
     why = results.explanation
     note(f"Method {why.method}: selector {why.selector}, ranker {why.ranker}.")
+    note(f"Following {why.following}.")
     weights = sorted(why.family_weights.items(), key=lambda pair: -pair[1])
     note("Families: " + ", ".join(f"{family} {weight:.0%}" for family, weight in weights))
     note(f"Kept {len(why.selected):,} of {why.considered:,} features. The best:")
@@ -211,7 +248,12 @@ def _explain(results: "Results") -> None:
 
 def _print(results: "Results", args: argparse.Namespace) -> None:
     if args.json:
-        print_json([describe(hit) | {"stack": [p.path for p in hit.stack]} for hit in results])
+        print_json(
+            [
+                describe(hit) | {"box": hit.box, "stack": [p.path for p in hit.stack]}
+                for hit in results
+            ]
+        )
         return
     for hit in results:
         if args.null:

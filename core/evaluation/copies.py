@@ -7,7 +7,7 @@ from ..collection import Collection
 from .labels import Label
 
 
-class Copies:
+class StackMembers:
     """A collection's stacks: identical files, and the versions of one shot."""
 
     def __init__(self, collection: Collection) -> None:

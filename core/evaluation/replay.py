@@ -12,7 +12,7 @@ from ...features.thumbnail import open_thumbnail
 from ..collection import Collection
 from ..migrations import migrated
 from ..output_files import write_text
-from ..photos import Photo, PhotoRef, Picture
+from ..photos import Photo, PhotoRef, Picture, checked_box
 from ..work import Search
 from ..work.settings import from_settings, to_settings
 from .provenance import contents_checksum, morelike_version
@@ -123,10 +123,15 @@ def _ranking(collection: Collection, search: Search) -> list[_Entry]:
 
 
 def _written(collection: Collection, search: Search) -> dict[str, Any]:
-    def example(each: Photo | Picture) -> dict[str, str]:
-        if isinstance(each, Picture):
-            return {"name": each.name, "jpeg": b64encode(each.thumbnail).decode()}
-        return _Entry(each.relative, each.fingerprint)._asdict()
+    def example(each: Photo | Picture) -> dict[str, Any]:
+        if isinstance(each, Photo):
+            return _Entry(each.relative, each.fingerprint)._asdict()
+        written: dict[str, Any] = {"name": each.name, "jpeg": b64encode(each.thumbnail).decode()}
+        if each.box is None:
+            return written
+        photo = collection.find(each.source) if isinstance(each.source, PhotoRef) else None
+        on = example(photo or Picture(each.whole, each.name))
+        return written | {"box": each.box, "on": on}
 
     settings = to_settings(search)
     if search.where and (folder := search.where.folder) and folder.is_absolute():
@@ -152,12 +157,18 @@ def _search(collection: Collection, written: dict[str, Any], changes: list[str])
 
 
 def _example(
-    collection: Collection, written: dict[str, str], changes: list[str]
+    collection: Collection, written: dict[str, Any], changes: list[str]
 ) -> Photo | Picture | None:
     if "jpeg" in written:
         thumbnail = b64decode(written["jpeg"])
         open_thumbnail(thumbnail)  # A damaged file should fail here, and not in the round.
-        return Picture(thumbnail, written["name"])
+        picture = Picture(thumbnail, written["name"])
+        if not (on := "box" in written and _example(collection, written["on"], changes)):
+            return picture
+        is_photo = isinstance(on, Photo)
+        whole = collection.thumbnail_bytes(on) if is_photo else on.thumbnail
+        box = checked_box(written["box"])
+        return replace(picture, box=box, whole=whole, source=on.ref if is_photo else None)
     name, fingerprint = _Entry(**written)
     path = collection.path_of(name)
     in_place = collection.photo(path) if path else None

@@ -36,7 +36,7 @@ class Setup(RankingOptions):
         given: dict[str, Any] = {}
         for part in parts:
             name, _, value = part.partition("=")
-            if name in ("selector", "ranker", "name") and value:
+            if name in ("selector", "ranker", "follow", "name") and value:
                 given[name] = value
             elif name == "features" and value:
                 given[name] = tuple(value.split("+"))
@@ -45,7 +45,7 @@ class Setup(RankingOptions):
             else:
                 raise MorelikeError(
                     f"cannot read {part!r} in {text!r}: after the method write :selector=NAME, "
-                    ":ranker=NAME, :keep=SHARE, :features=NAME+NAME or :name=TITLE"
+                    ":ranker=NAME, :keep=SHARE, :features=NAME+NAME, :follow=READING or :name=TITLE"
                 )
         return cls(method, **given)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...features.errors import MorelikeError
 from ..collection import Collection
 from ..options import as_texts
-from .copies import Copies
+from .copies import StackMembers
 from .measures import Estimate, estimate, measure
 from .provenance import Provenance
 from .setups import Setup, by_name
@@ -100,7 +100,7 @@ def evaluate(
     }
     needs = any(query.text for query in queries), any(query.boxes for query in queries)
     made = Provenance.of(collection, setups.values(), *needs)
-    copies = Copies(collection)
+    copies = StackMembers(collection)
     queries = [replace(query, label=copies.counted_once(query.label)) for query in queries]
     if not (queries := [query for query in queries if query.wanted]):
         raise MorelikeError("No search has a photo to find, besides its examples and their copies.")

@@ -8,7 +8,7 @@ from .scoring import Ranker
 RANKERS = {
     ranker.name: ranker
     for ranker in (
-        Ranker("auto", auto, takes_words=True),
+        Ranker("auto", auto, takes_words=True, takes_parts=True),
         Ranker("nearest", nearest),
         Ranker("ratio", ratio),
         Ranker("rocchio", rocchio),

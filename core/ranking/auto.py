@@ -1,99 +1,195 @@
-"""The default ranker: kernel ridge regression in a whitened space, then score spreading."""
+"""The default ranker: three readings of the marks, each trusted as far as it explains them."""
 
-from dataclasses import dataclass
+import sys
 
 import numpy as np
 
+from ...features.errors import MorelikeError
+from ..library.snapshot import Snapshot
+from ..options import READINGS
+from ..values.columns import Codes
 from ..values.examples import Examples
-from ..values.families import fitted_weights, prior_weights
-from .geometry import clusters
+from ..values.statistics import statistics
+from .readings import evidence
+from .readings.folds import Folds, standardised
+from .readings.look import LookReading
+from .readings.steps import Steps
+from .readings.thing import ThingReading
+from .readings.whole import WholeReading
 from .scoring import Candidates, Fitted, Refinement, Scoring
-from .space import SHARPNESS, Points, Space, affinity
+from .space import Points
 from .spreading import graph_size, spread_scores
 
-PHRASE_WEIGHT = 0.1  # score for each standard deviation of fit to the words; a like aims at 1
-
-
-@dataclass(frozen=True)
-class Steps:
-    """`benchmarks/steps.py` switches these off in turn, to show what each adds."""
-
-    whitening: float = 1.0
-    fit_families: bool = True
-    ridge: float = 0.2
-    spread: bool = True
-    expansion: float = 0.5
+NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
+SCALING_PHOTOS = 192  # enough for a mean and a deviation
+EXPANDING_HITS = 8
+EXPANDING_LIKES = 20  # more likes than this need no help from hits
+AVOIDING_WEIGHT = 1.5
+AVOIDING_FROM = 0.5  # deviations of likeness to an unliked box that cost nothing
 
 
 def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
     steps = steps or Steps()
-    model = _Model(examples, steps)
-    graph = graph_size(model.marks)
-    family_weights = dict(zip(model.columns.families, model.weights.tolist(), strict=True))
-    return Scoring(
-        model.score,
-        Candidates(model.probes, lambda photos: max(graph * 5 // 2, photos // 450)),
-        (Refinement(graph, model.spread),) if model.has_goal and steps.spread else (),
-        Fitted(family_weights, example_weights=model.dual_weights),
-        model.distances,
-        model.columns,
-    )
+    mix = _Mixture(examples, steps)
+    trust, refinements = mix.trust, []
+    graph = 200 + round((graph_size(mix.marks) - 200) * np.clip(2 * trust["whole"] - 0.5, 0, 1))
+    if trust["thing"] and steps.expansion and len(examples.liked) <= EXPANDING_LIKES:
+        refinements.append(Refinement(sys.maxsize, mix.expand))
+    if mix.whole.has_goal and steps.spread and trust["look"] < 0.8:
+        refinements.append(Refinement(graph, mix.spread))
+
+    def count(photos: int) -> int:
+        least = graph_size(mix.marks) * 5 // 2
+        return max(least, photos // 450) if trust["whole"] > 0.5 else max(2000, photos // 300)
+
+    candidates = Candidates(mix.rough, count)
+    return Scoring(mix.score, candidates, tuple(refinements), mix.fitted(), mix.distances, True)
 
 
-class _Model:
-    """Kernel ridge regression on targets 1 (liked) and 0 (unliked), around the words' prior."""
+class _Mixture:
+    """A weighted sum of the readings' scores, each in deviations from the collection's mean."""
 
     def __init__(self, examples: Examples, steps: Steps) -> None:
-        given, likes = examples.columns, len(examples.liked)
-        values = (np.concatenate([examples.liked, examples.unliked]) - given.mean) * given.gain
-        self.columns, self.marks = given.balanced(), len(values)
-        self.has_goal = bool(likes) or examples.phrase is not None
-        self._steps, self._likes = steps, likes
-        self._phrase = None if examples.phrase is None else examples.phrase / given.gain
-        targets = (np.arange(self.marks) < likes) - self._prior(values)
-
-        # Marks soon settle the broad kind of photo, and then the finer differences matter more.
-        whitening = 0.25 + 0.15 * self.marks / (self.marks + 15)
-        self._space = Space(self.columns, steps.whitening * whitening)
-        self.weights = prior_weights(given)
-        if steps.fit_families and likes > 1:
-            margins = self._space.margins(values, likes)
-            self.weights = fitted_weights(self.weights, margins, likes, self.marks - likes)
-        self._examples = self._space.points(values, self.weights)
-        self._between = self._examples.cosines(self._examples)
-        gram = affinity(self._between) + steps.ridge * np.eye(self.marks)
-        self.dual_weights = np.linalg.solve(gram, targets).astype(np.float32)
-
-    def distances(self, values: np.ndarray, others: np.ndarray) -> np.ndarray:
-        photos, examples = (self._space.points(each, self.weights) for each in (values, others))
-        return np.maximum(1 - photos.cosines(examples), 0)
-
-    def score(self, values: np.ndarray) -> np.ndarray:
-        prior = self._prior(values)
-        cosines = self._space.points(values, self.weights).cosines(self._examples)
-        return (
-            prior + affinity(cosines) @ self.dual_weights
-            if self.has_goal
-            else 1 - cosines.max(axis=1)
+        stored, likes = examples.stored, len(examples.liked)
+        assert stored
+        self._stored, self._steps, self._likes = stored, steps, likes
+        self.marks = len(stored.codes)
+        self.whole = WholeReading(examples, steps)
+        self._values = self.whole.values_of
+        sets = [*stored.columns.sets, *stored.part_sets]
+        self._sample = sample = statistics(stored.snapshot).small_sample(sets)
+        has_phrase = stored.phrase is not None
+        folds = Folds(likes, stored.boxed, has_phrase)
+        has_box = bool(stored.boxed[:likes].any())
+        self._thing = self._look = None
+        self._avoided = []
+        asks_for_thing = has_box or has_phrase or stored.follow == "thing"
+        if stored.part_sets and steps.parts and (likes > 1 or asks_for_thing or stored.boxed.any()):
+            thing = ThingReading(stored, folds, sample)
+            self._avoided = thing.avoided()
+            if thing.queries and stored.follow in (None, "thing") and (likes > 1 or asks_for_thing):
+                self._thing = thing
+        wants_look = stored.follow == "look" or (
+            likes > 1 and not (stored.follow or has_box or has_phrase)
+        )
+        if examples.look_odds is not None and "look" in examples.columns.sets and wants_look:
+            self._look = LookReading(examples, stored, examples.look_odds, sample)
+        self._whole_of_sample = self.whole.score(self._values(sample[:SCALING_PHOTOS]))
+        thing_share = float(evidence.THING_SHARES[-1]) if self._thing else 0.0
+        look_share = 1.0 if self._look else 0.0
+        told = has_box or stored.follow or not folds.fold.any()
+        if (self._thing or self._look) and not told:
+            trials = self.whole.trials(folds, stored, sample)
+            odds = evidence.mixture_odds(trials, self._thing and self._thing.trials(), folds)
+            thing_share = evidence.thing_share(odds, likes, self.marks)
+            if self._look:
+                scale = self.marks / len(folds.places)
+                look_share = evidence.look_share(self._look.evidence, odds * scale, self.marks)
+        if {"thing": not self._thing, "look": not self._look}.get(stored.follow or ""):
+            raise MorelikeError(_CANNOT_FOLLOW[str(stored.follow)])
+        shares = np.array([1 - thing_share, thing_share, 0]) * (1 - look_share) + [0, 0, look_share]
+        shares[shares < NEGLIGIBLE] = 0
+        self.trust: dict[str, float] = dict(
+            zip(READINGS, (shares / shares.sum()).tolist(), strict=True)
         )
 
-    def spread(self, values: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        both = zip(self._space.points(values, self.weights), self._examples, strict=True)
-        nodes = Points(*map(np.concatenate, both))
-        return spread_scores(scores, nodes, self._likes, self._steps.expansion)
+    def score(self, rows: np.ndarray) -> np.ndarray:
+        trust, whole = self.trust, np.zeros(len(rows))
+        if trust["whole"]:
+            whole = standardised(self.whole.score(self._values(rows)), self._whole_of_sample)
+        scores = trust["whole"] * whole
+        if self._thing and trust["thing"]:
+            thing = self._thing.score(rows)
+            scores += trust["thing"] * np.where(np.isnan(thing), whole, thing)
+        if self._look and trust["look"]:
+            scores += trust["look"] * self._look.score(rows)
+        if self._avoided:
+            likeness = np.nan_to_num(np.max([query.score(rows) for query in self._avoided], axis=0))
+            free = AVOIDING_FROM if self.whole.has_goal else -np.inf
+            scores -= AVOIDING_WEIGHT * np.maximum(likeness, free)
+        return scores
 
-    def probes(self) -> np.ndarray:
-        """The slope of the score at each cluster of likes."""
-        if self._likes:
-            liked = self._between[: self._likes]
-            mixes = clusters(liked[:, : self._likes]) @ affinity(liked) * self.dual_weights
-        elif self.has_goal:
-            mixes = affinity(np.zeros((1, self.marks), np.float32)) * self.dual_weights
+    def rough(self, snapshot: Snapshot) -> np.ndarray:
+        from .scan import rough_part_scores, rough_scores
+
+        def weighed(scores: np.ndarray, weight: float) -> np.ndarray:
+            of_sample = scores[self._sample].astype(np.float32)
+            gain = np.float32(weight / max(of_sample.std(), 1e-6))
+            return (scores - of_sample.mean()) * gain
+
+        trust, columns = dict(self.trust), self.whole.columns
+        queries = self._thing.queries if self._thing and trust["thing"] else []
+        scanned = next((each for each in queries if each.space.layout.scanned), None)
+        total = np.zeros(len(snapshot.keys), np.float32)
+        if trust["whole"] or trust["thing"]:
+            total = weighed(rough_scores(snapshot, columns, self.whole.probes()), 1)
+        if scanned:
+            covered = scanned.matrix.count
+            total[:covered] *= trust["whole"]
+            total[covered:] *= 1 - trust["look"]
+            total[:covered] += weighed(
+                rough_part_scores(scanned.matrix, scanned.queries[0]), trust["thing"]
+            )
         else:
-            mixes = -np.ones((1, self.marks), np.float32)
-        targets = Points(mixes @ self._examples.whole, mixes @ self._examples.damped)
-        slopes = SHARPNESS * self._space.slopes(targets, self.weights)
-        return slopes if self._phrase is None else slopes + PHRASE_WEIGHT * self._phrase
+            total *= 1 - trust["look"]
+        if self._look and trust["look"]:
+            few = columns.take(self._look.places)
+            probe = (self._look.weights / few.spread).astype(np.float32)[None]
+            total += weighed(rough_scores(snapshot, few, probe), trust["look"])
+        return total
 
-    def _prior(self, values: np.ndarray) -> np.ndarray | float:
-        return 0.0 if self._phrase is None else PHRASE_WEIGHT * (values @ self._phrase)
+    def expand(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        assert self._thing
+        before = self._thing.score(rows)
+        self._thing.expand(rows[:EXPANDING_HITS], self._steps.expansion / max(self._likes, 1))
+        return scores + self.trust["thing"] * np.nan_to_num(self._thing.score(rows) - before)
+
+    def spread(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        both = zip(self.whole.points(self._values(rows)), self.whole.examples, strict=True)
+        nodes, trust = Points(*map(np.concatenate, both)), self.trust
+        share = trust["thing"] / (trust["thing"] + trust["whole"])
+        query = self._thing.queries[0] if self._thing and share else None
+        if query and rows.max() < query.matrix.count:
+            marks = [codes[query.space.name] for codes in self._stored.codes]
+            parts = query.taken(np.vstack([query.matrix.rows[rows], *marks]))
+            whole, damped = (np.float32((1 - share) ** 0.5) * each for each in nodes)
+            nodes = Points(np.hstack([whole, np.float32(share**0.5) * parts]), damped)
+        return spread_scores(
+            scores, nodes, self._likes, min(1, 1.25 * trust["whole"] + 0.5 * trust["thing"])
+        )
+
+    def distances(self, codes: Codes) -> np.ndarray:
+        point = self.whole.points(self.whole.columns.values([codes]))
+        return np.maximum(1 - point.cosines(self.whole.examples)[0], 0)
+
+    def fitted(self) -> Fitted:
+        trust, columns = self.trust, self.whole.columns
+        families = dict(
+            zip(columns.families, (trust["whole"] * self.whole.weights).tolist(), strict=True)
+        )
+        for name in self._stored.part_sets:
+            family = self._stored.snapshot.sets[name].families[0].name
+            families[family] = families.get(family, 0) + trust["thing"] / len(
+                self._stored.part_sets
+            )
+        weights = None
+        if self._look and trust["look"]:
+            weights = np.zeros(len(columns))
+            weights[self._look.places] = self._look.weights / np.abs(self._look.weights).sum()
+            for family, run in columns.families.items():
+                families[family] += trust["look"] * float(np.abs(weights[run]).sum())
+        leading = max(trust, key=lambda name: trust[name])
+        return Fitted(
+            families,
+            weights,
+            self.whole.dual_weights,
+            trust,
+            self._look.words if self._look and leading == "look" else None,
+            self._thing.box_of if self._thing and leading == "thing" else None,
+        )
+
+
+_CANNOT_FOLLOW = {
+    "thing": "Following a thing needs a liked example, and the features 'subject' or 'words'.",
+    "look": "Following a look needs the features 'look', and the selector 'auto' or 'extremes'.",
+}

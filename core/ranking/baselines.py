@@ -53,6 +53,6 @@ def _linear(weights: np.ndarray, offset: float, examples: Examples) -> Scoring:
 
     return Scoring(
         lambda values: _vectors(values, examples) @ weights + offset,
-        Candidates(probes),
+        Candidates.along(examples.columns, probes),
         fitted=Fitted(feature_weights=weights),
     )

@@ -74,6 +74,67 @@ def best_sums(sums: np.ndarray, centres: np.ndarray, steps: np.ndarray, best: np
 
 
 @kernel
+def count_agreeing(
+    signs: np.ndarray, components: np.ndarray, flips: np.ndarray, best: np.ndarray
+) -> None:
+    """Set `best[row]` to the most ones that any of its parts has in `signs[components] ^ flips`.
+
+    A line of `signs` is 64-bit words of bits [part, row]. The counts are kept bit-sliced: word w of
+    `digits[d]` has binary digit d of 64 counts. Carry-save adders take seven components at a time.
+    """
+    words = len(best) // 64
+    digits = np.zeros((7, signs.shape[1]), np.uint64)
+    sums = np.empty((3, signs.shape[1]), np.uint64)
+    ones, twos, fours = sums[0], sums[1], sums[2]
+    for c in range(0, len(components), 7):
+        n = components[c:]
+        f0, f1, f2, f3, f4, f5, f6 = flips[c : c + 7]
+        s0, s1, s2, s3 = signs[n[0]], signs[n[1]], signs[n[2]], signs[n[3]]
+        s4, s5, s6 = signs[n[4]], signs[n[5]], signs[n[6]]
+        for w in range(len(ones)):
+            a, a_carry = _add(s0[w] ^ f0, s1[w] ^ f1, s2[w] ^ f2)
+            b, b_carry = _add(s3[w] ^ f3, s4[w] ^ f4, s5[w] ^ f5)
+            ones[w], carry = _add(a, b, s6[w] ^ f6)
+            twos[w], fours[w] = _add(a_carry, b_carry, carry)
+        digit = digits[0]
+        for w in range(len(ones)):  # from here on, `ones` is the carry
+            digit[w], ones[w] = digit[w] ^ ones[w], digit[w] & ones[w]
+        for d in range(1, 3):
+            digit, added = digits[d], sums[d]
+            for w in range(len(ones)):
+                digit[w], ones[w] = _add(digit[w], added[w], ones[w])
+        for d in range(3, 7):
+            digit = digits[d]
+            for w in range(len(ones)):
+                digit[w], ones[w] = digit[w] ^ ones[w], digit[w] & ones[w]
+    # The highest count, from its top digit down: a part stays in while it has every digit found.
+    running = ones
+    running[:] = ~np.uint64(0)
+    found = np.empty(words, np.uint64)
+    best[:] = 0
+    for d in range(6, -1, -1):
+        found[:] = 0
+        for start in range(0, len(running), words):
+            part, digit = running[start:], digits[d][start:]
+            for w in range(words):
+                found[w] |= part[w] & digit[w]
+        for start in range(0, len(running), words):
+            part, digit = running[start:], digits[d][start:]
+            for w in range(words):
+                part[w] &= digit[w] | ~found[w]
+        for w in range(words):
+            word, counts = found[w], best[64 * w :]
+            for bit in range(64):
+                counts[bit] = 2 * counts[bit] + np.uint8((word >> np.uint64(bit)) & np.uint64(1))
+
+
+@kernel
+def _add(a: np.uint64, b: np.uint64, c: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """A full adder in each bit: the sums, and the carries."""
+    return a ^ b ^ c, (a & b) | (c & (a ^ b))
+
+
+@kernel
 def best_ratio(photos: np.ndarray, examples: np.ndarray) -> np.ndarray:
     """For each photo, its highest mean of min / max with an example; 0 / 0 counts as 1."""
     best = np.zeros(len(photos), np.float32)

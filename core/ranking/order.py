@@ -27,8 +27,9 @@ class Order:
         self._keys = snapshot.keys
         self._count = int(np.count_nonzero(allowed))
         self._rough = np.zeros(0, np.float32)
-        values_of = partial(columns.stored_values, matrices_of(snapshot))
-        rows = self._candidates(snapshot, columns, scoring.candidates, allowed)
+        read = partial(columns.stored_values, matrices_of(snapshot))
+        values_of = np.asarray if scoring.takes_rows else read
+        rows = self._candidates(snapshot, scoring.candidates, allowed)
         rows, scores = _scored(rows, values_of, scoring.score)
         for step in scoring.refinements if len(rows) else ():
             best = slice(step.count)
@@ -48,12 +49,10 @@ class Order:
         return rows[:count], scores[:count]
 
     def _candidates(
-        self, snapshot: Snapshot, columns: Columns, wanted: Candidates | None, allowed: np.ndarray
+        self, snapshot: Snapshot, wanted: Candidates | None, allowed: np.ndarray
     ) -> np.ndarray:
         if wanted and self._count > (count := wanted.count(self._count)):
-            from .scan import rough_scores
-
-            self._rough = rough_scores(snapshot, columns, wanted.probes())
+            self._rough = wanted.rough(snapshot)
             self._rough[~allowed] = -np.inf
             rows = self._best_rough(count)
         else:

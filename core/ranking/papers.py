@@ -49,4 +49,4 @@ def ratio(examples: Examples) -> Scoring:
 
 
 def _shortlisted(score: Score, examples: Examples) -> Scoring:
-    return Scoring(score, Candidates(lambda: centre_probes(examples)))
+    return Scoring(score, Candidates.along(examples.columns, lambda: centre_probes(examples)))

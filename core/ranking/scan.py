@@ -5,13 +5,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot
+from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot, as_block
 from ..values.columns import Columns
 from .geometry import unit_rows
-from .kernels import SCAN_GROUP, SCAN_WEIGHT_LIMIT, best_sums, scan
+from .kernels import SCAN_GROUP, SCAN_WEIGHT_LIMIT, best_sums, count_agreeing, scan
 from .threads import shared_out
 
 SCAN_FEATURES = 240
+SCAN_COMPONENTS = 126  # a multiple of 7, and below 128
 SAME_PROBE = 0.85  # the cosine from which two probes are scanned as one
 BLOCKS_A_JOB = 6  # their sums stay in the processor's cache
 
@@ -84,18 +85,40 @@ def _merged(probes: np.ndarray) -> np.ndarray:
     return unit_rows(np.equal.outer(np.unique(leaders), leaders) @ probes)
 
 
+def last_block(view: MatrixView) -> np.ndarray:
+    """The rows after the last whole block, as one more block (1, lines, BLOCK_ROWS)."""
+    if view not in _tails:
+        tail = as_block(view.feature_set, view.rows[len(view.blocks) * BLOCK_ROWS :])[None]
+        tail.flags.writeable = False
+        _tails[view] = tail
+    return _tails[view]
+
+
+def rough_part_scores(view: MatrixView, query: np.ndarray) -> np.ndarray:
+    """For each row, its best part's count of signs that agree with the query's heaviest ones."""
+    layout = view.feature_set.parts
+    assert layout and layout.scanned
+    components = np.sort(np.argsort(-np.abs(query), kind="stable")[:SCAN_COMPONENTS])
+    flips = np.where(query[components] < 0, ~np.uint64(0), np.uint64(0))
+    counts = np.empty((len(view.blocks) + 1, BLOCK_ROWS), np.uint8)
+
+    def count_block(number: int) -> None:
+        block = view.blocks[number] if number < len(view.blocks) else last_block(view)[0]
+        signs = block[view.feature_set.size :].view(np.uint64).reshape(layout.size, -1)
+        count_agreeing(signs, components, flips, counts[number])
+
+    def count_blocks(first: int) -> None:
+        for number in range(first, min(first + BLOCKS_A_JOB, len(counts))):
+            count_block(number)
+
+    shared_out(count_blocks, range(0, len(counts), BLOCKS_A_JOB))
+    return counts.ravel()[: view.count]
+
+
 def _set_scan(
     view: MatrixView, stored: np.ndarray, weights: np.ndarray, mean_bytes: np.ndarray
 ) -> _SetScan:
-    if view not in _tails:  # the rows after the last whole block, as one more block
-        rows = np.asarray(view.rows)[len(view.blocks) * BLOCK_ROWS :]
-        tail = np.zeros((1, rows.shape[1], BLOCK_ROWS), np.uint8)
-        for start in range(0, len(rows), 64):  # in strips, which the cache can hold
-            strip = rows[start : start + 64]
-            tail[0, :, start : start + len(strip)] = strip.T
-        tail.flags.writeable = False
-        _tails[view] = tail
     padding = np.zeros((len(weights), -len(stored) % SCAN_GROUP), np.int16)
     padded = np.ascontiguousarray(np.hstack([weights, padding]))
     centres = np.rint(weights @ mean_bytes).astype(np.int32)
-    return _SetScan(view, _tails[view], np.resize(stored, padded.shape[1]), padded, centres)
+    return _SetScan(view, last_block(view), np.resize(stored, padded.shape[1]), padded, centres)

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
-from ..values.columns import Columns
+from ...features.sets import Box
+from ..library.snapshot import Snapshot
+from ..values.columns import Codes, Columns
 from ..values.examples import Examples
 
 Score = Callable[[np.ndarray], np.ndarray]
@@ -15,17 +18,27 @@ Score = Callable[[np.ndarray], np.ndarray]
 class Candidates:
     """Which photos of a large collection are worth an exact score.
 
-    `probes` gives weights (probes, features), such that a good photo has a high dot product with
-    one row. `count` says how many candidates to take from so many photos.
+    `rough` gives a quick score for every row. `count` says how many to take from so many photos.
     """
 
-    probes: Callable[[], np.ndarray]
+    rough: Callable[[Snapshot], np.ndarray]
     count: Callable[[int], int] = lambda photos: 8192
+
+    @classmethod
+    def along(cls, columns: Columns, probes: Callable[[], np.ndarray]) -> Self:
+        """A good photo has a high dot product with one row of the weights (probes, features)."""
+
+        def rough(snapshot: Snapshot) -> np.ndarray:
+            from .scan import rough_scores
+
+            return rough_scores(snapshot, columns, probes())
+
+        return cls(rough)
 
 
 @dataclass(frozen=True)
 class Refinement:
-    """`revise` takes the values and scores of the best `count` photos, and gives new scores."""
+    """`revise` takes the best `count` photos, as `score` does, and their scores."""
 
     count: int
     revise: Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -38,6 +51,9 @@ class Fitted:
     family_weights: dict[str, float] | None = None
     feature_weights: np.ndarray | None = None  # (features,)
     example_weights: np.ndarray | None = None  # the liked, then the unliked
+    readings: dict[str, float] | None = None  # how far it trusts each of READINGS
+    look_words: Callable[[], list[str]] | None = None
+    box_of: Callable[[Codes], Box | None] | None = None  # where a photo matches
 
 
 @dataclass(frozen=True)
@@ -45,15 +61,15 @@ class Scoring:
     """`score` maps values (photos, features) to a score each, higher for better.
 
     Several threads may call it at once. Without `candidates`, it scores every photo. With
-    `columns`, every function here works on values read through those.
+    `takes_rows`, it gets the photos' rows in place of their values.
     """
 
     score: Score
     candidates: Candidates | None = None
     refinements: tuple[Refinement, ...] = ()
     fitted: Fitted = field(default_factory=Fitted)
-    distances: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None  # each with each
-    columns: Columns | None = None
+    distances: Callable[[Codes], np.ndarray] | None = None  # from a photo to each example
+    takes_rows: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +77,7 @@ class Ranker:
     name: str
     fit: Callable[[Examples], Score | Scoring]
     takes_words: bool = False  # whether `fit` heeds `Examples.phrase`
+    takes_parts: bool = False  # if not, a box is cut out of its picture
 
     def __call__(self, examples: Examples) -> Scoring:
         result = self.fit(examples)

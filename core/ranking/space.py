@@ -39,7 +39,7 @@ class Points(NamedTuple):
 class Space:
     """Each family's balanced values, partly whitened by C^-whitening, where C = I + L L'."""
 
-    def __init__(self, columns: Columns, whitening: float) -> None:
+    def __init__(self, columns: Columns, whitening: np.ndarray | float) -> None:
         self._runs = list(columns.families.values())
         self._edges = np.array([0, *(run.stop for run in self._runs)])
         self._axes = _damping_axes([columns.loadings[run] for run in self._runs], whitening)
@@ -57,6 +57,15 @@ class Space:
         together, across = families * (sums - damped.reshape(2, families, -1).sum(axis=2))
         unlikes = max(len(values) - likes, 1)
         return ((together - likes) / (likes - 1) - across / unlikes).astype(np.float64) / likes
+
+    def family_cosines(self, values: np.ndarray) -> list[np.ndarray]:
+        """By family, each photo's cosine with each. This reuses the memory of `values`."""
+        families = len(self._runs)
+        whole, damped = self.points(values, np.full(families, 1 / families))
+        return [
+            families * (whole[:, run] @ whole[:, run].T - less @ less.T)
+            for run, less in zip(self._runs, np.hsplit(damped, families), strict=True)
+        ]
 
     def points(self, values: np.ndarray, weights: np.ndarray) -> Points:
         """Place photos, given a weight for each family. This reuses the memory of `values`."""
@@ -78,9 +87,9 @@ class Space:
         return slopes
 
 
-def _damping_axes(loadings: list[np.ndarray], whitening: float) -> list[np.ndarray]:
+def _damping_axes(loadings: list[np.ndarray], whitening: np.ndarray | float) -> list[np.ndarray]:
     """For each L, an A such that I - A A' = (I + L L') ^ (-2 * whitening)."""
     excess, turns = np.linalg.eigh([each.T @ each for each in loadings])
     excess = np.maximum(excess, 1e-3)[:, None]
-    turns *= np.sqrt((1 - (1 + excess) ** (-2 * whitening)) / excess)
+    turns *= np.sqrt((1 - (1 + excess) ** (-2 * np.reshape(whitening, (-1, 1, 1)))) / excess)
     return [each @ turn for each, turn in zip(loadings, turns, strict=True)]

@@ -9,7 +9,6 @@ PHOTOS_A_NEIGHBOUR = 8  # among few photos, a dozen neighbours would be everyone
 LINK_SHARPNESS = 4.0
 STEPS = 12
 LIKED_LEVEL = 0.7  # of the best photo's
-LEADERS = 5
 TWIN_COSINE = 0.8
 
 
@@ -18,10 +17,10 @@ def graph_size(marks: int) -> int:
     return 200 + 700 * 20 // (20 + marks)
 
 
-def spread_scores(scores: np.ndarray, nodes: Points, likes: int, expansion: float) -> np.ndarray:
+def spread_scores(scores: np.ndarray, nodes: Points, likes: int, reach: float = 1) -> np.ndarray:
     """`nodes` are the scored photos, best first, then the `likes` liked examples, then the unliked.
 
-    No score that is returned is below the last one given.
+    `reach` scales the trust in neighbours. No score that is returned is below the last one given.
     """
     from .kernels import diffuse, nearest_neighbours
 
@@ -30,17 +29,15 @@ def spread_scores(scores: np.ndarray, nodes: Points, likes: int, expansion: floa
     if not count:
         return scores
     cosines = nodes.all_cosines()
-    among, to_examples = np.hsplit(cosines[: len(scores)], [len(scores)])
+    to_examples = cosines[: len(scores), len(scores) :]
     lift = scores - scores[-1]
     # Another copy of a liked photo belongs at the top, whatever its neighbours are like.
     closeness = to_examples[:, :likes].max(axis=1, initial=TWIN_COSINE) - TWIN_COSINE
     twins = lift * (closeness / (1 - TWIN_COSINE)) ** 2
 
-    lift += expansion / max(marks, 1) ** 2 * affinity(among[:LEADERS]).mean(axis=0)
-    lift -= lift.min()
     levels = np.concatenate([lift, (np.arange(marks) < likes) * LIKED_LEVEL * lift.max()])
     neighbours = nearest_neighbours(cosines, count)
     links = affinity(np.take_along_axis(cosines, neighbours, axis=1), LINK_SHARPNESS)
-    trust = 0.9 / (1 + marks / 200)
+    trust = reach * 0.9 / (1 + marks / 200)
     spread = diffuse(levels**2, neighbours, links, trust, STEPS)[: len(scores)]
     return scores[-1] + np.sqrt(spread) + twins

@@ -1,13 +1,15 @@
 """What a round selected and fitted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ...features.sets import Box
 from ..ranking.scoring import Fitted
-from ..values.columns import Columns
+from ..values.columns import Codes, Columns
 
 
 class Feature(NamedTuple):
@@ -26,6 +28,36 @@ class Explanation:
     _fitted: Fitted = field(repr=False)
     _columns: Columns = field(repr=False)
     _scores: np.ndarray = field(repr=False)
+    _liked: Sequence[Codes] = field(repr=False)
+
+    @property
+    def readings(self) -> dict[str, float]:
+        """How far the round trusted each reading of the marks: `whole`, `thing` and `look`."""
+        return self._fitted.readings or {"whole": 1.0, "thing": 0.0, "look": 0.0}
+
+    @property
+    def reading(self) -> str:
+        """The most trusted one."""
+        return max(self.readings, key=self.readings.__getitem__)
+
+    @cached_property
+    def following(self) -> str:
+        """That reading in plain words, such as "dark, blue"."""
+        if self._fitted.look_words:
+            return (
+                ", ".join(self._fitted.look_words()) or "the colours and textures of your examples"
+            )
+        if self.reading == "thing":
+            return (
+                "a thing in your examples" if self._liked else "your words, anywhere in the photo"
+            )
+        return "the whole photo"
+
+    @cached_property
+    def liked_boxes(self) -> list[Box | None]:
+        """For each liked example as given, the part that the round took; None for all of it."""
+        box_of = self._fitted.box_of
+        return [box_of(codes) if box_of else None for codes in self._liked]
 
     @property
     def family_weights(self) -> dict[str, float]:
@@ -38,13 +70,11 @@ class Explanation:
 
     @property
     def feature_weights(self) -> dict[str, float] | None:
-        """A linear ranker's weight on each selected feature."""
-        weights = self._fitted.feature_weights
-        return (
-            None
-            if weights is None
-            else dict(zip(self._columns.names, weights.tolist(), strict=True))
-        )
+        """The weights that a linear ranker, or a look, gives to selected features."""
+        if (weights := self._fitted.feature_weights) is None:
+            return None
+        pairs = zip(self._columns.names, weights.tolist(), strict=True)
+        return {name: weight for name, weight in pairs if weight}
 
     @property
     def example_weights(self) -> list[float] | None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...features.errors import ModelUnavailable, MorelikeError
 from ...features.networks.models import is_ready
-from ...features.sets import SETS, load_extractor
+from ...features.sets import SETS, Box, load_extractor
 from ..disk import stamp
 from ..library.errors import Damaged
 from ..library.reading.index_view import IndexView
@@ -20,10 +20,10 @@ from ..methods import METHODS
 from ..options import SearchOptions
 from ..photos import Example, Photo, Picture
 from ..text import counted
-from ..values.columns import Codes
+from ..values.columns import BoxCodes, Codes
 from ..values.statistics import statistics
 from .results import Results
-from .round import run_round, sets_needed
+from .round import run_round, sees_boxes_in_place, sets_needed
 
 MOST_EXAMPLES = 5000
 _REMEMBERED = 1024  # examples from outside: each round would otherwise decode them again
@@ -46,10 +46,11 @@ def run_search(
         raise Damaged("feature matrix")
     marks = _without_repeats(given, identify(view, [example for example, _ in given]))
     sets = sets_needed(view.snapshot, options.method, options.features)
-    codes = list(zip(codes_of(view, list(marks), sets), marks.values(), strict=True))
-    liked, unliked = ([each for each, (_, mark) in codes if mark is side] for side in (True, False))
-
-    _check_phrases(view, options)
+    in_place = sees_boxes_in_place(view.snapshot, options, sets)
+    liked, unliked = (
+        codes_of(view, [each for each, (_, mark) in marks.items() if mark is side], sets, in_place)
+        for side in (True, False)
+    )
     usable, notices = _without_lacking_sets(view, options, sets, [*liked, *unliked])
 
     subset = subset_of(view, options.where, stacked)
@@ -85,28 +86,41 @@ def identify(view: IndexView, examples: Sequence[Example]) -> list[Photo | Pictu
 
 
 def codes_of(
-    view: IndexView, examples: Sequence[Photo | Picture], sets: Sequence[str]
+    view: IndexView,
+    examples: Sequence[Photo | Picture],
+    sets: Sequence[str],
+    boxes_in_place: bool = False,
 ) -> list[Codes]:
     """Each example's codes: stored, or else computed from its thumbnail.
 
     A set is absent where its recipe is another version's, its model is missing, or it failed.
+    With `boxes_in_place`, a box is seen in its picture, and stands in for that photo as well.
     """
-    matrices = [(name, view.snapshot.matrices[name]) for name in sets]
-    found = []
-    for example in examples:
-        is_photo = isinstance(example, Photo)
-        row = view.files.row.item(example.id) if is_photo and view.holds(example.id) else None
-        codes = {}
-        for name, matrix in matrices:
-            if row is not None and row < matrix.count:
-                if row not in matrix.failed:
-                    codes[name] = matrix.rows[row]
-            elif matrix.feature_set.extractor and is_ready(name):
-                thumbnail = view.thumbnail(example) if is_photo else example.thumbnail
-                with suppress(ModelUnavailable):  # damaged, with no weights to build it from
-                    codes[name] = _extract(name, thumbnail)
-        found.append(codes)
-    return found
+    boxes = {e.whole: e for e in examples if boxes_in_place and isinstance(e, Picture) and e.box}
+    if boxes:
+        examples = [
+            boxes.get(view.thumbnail(e), e) if isinstance(e, Photo) else e for e in examples
+        ]
+    return [_codes(view, example, sets, boxes_in_place) for example in examples]
+
+
+def _codes(view: IndexView, example: Photo | Picture, sets: Sequence[str], in_place: bool) -> Codes:
+    is_photo = isinstance(example, Photo)
+    row = view.files.row.item(example.id) if is_photo and view.holds(example.id) else None
+    box = example.box if in_place and not is_photo else None
+    codes = BoxCodes() if box else {}
+    for name in sets:
+        matrix = view.snapshot.matrices[name]
+        if row is not None and row < matrix.count:
+            if row not in matrix.failed:
+                codes[name] = matrix.rows[row]
+        elif matrix.feature_set.extractor and is_ready(name):
+            jpeg = (
+                view.thumbnail(example) if is_photo else example.whole if box else example.thumbnail
+            )
+            with suppress(ModelUnavailable):  # damaged, with no weights to build it from
+                codes[name] = _extract(name, jpeg, box if matrix.feature_set.parts else None)
+    return codes
 
 
 def _check_phrases(view: IndexView, options: SearchOptions) -> None:
@@ -159,10 +173,11 @@ def _read(path: str, _stamp: str) -> Picture:
 
 
 @lru_cache(3 * _REMEMBERED)
-def _extract(name: str, thumbnail: bytes) -> NDArray[np.uint8]:
+def _extract(name: str, thumbnail: bytes, box: Box | None) -> NDArray[np.uint8]:
     from ...features.thumbnail import open_thumbnail
 
-    return load_extractor(name)(open_thumbnail(thumbnail))
+    image, extractor = open_thumbnail(thumbnail), load_extractor(name)
+    return extractor(image, box) if box else extractor(image)
 
 
 def _without_repeats(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from ...features.sets import Box
 from ..library.reading.index_view import IndexView
 from ..library.reading.subset import Subset
 from ..photos import Example, Photo
@@ -45,6 +46,11 @@ class Hit:
     def nearest(self) -> Nearest:
         """Each example, whether it was liked, and its distance from this photo; nearest first."""
         return self._listing.nearest_to(self._row)
+
+    @property
+    def box(self) -> Box | None:
+        """Where it matched: left, top, right and bottom, as fractions. None if all of it did."""
+        return self._listing.box_in(self._row)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Hit) and (self.photo, self.score) == (other.photo, other.score)
@@ -91,6 +97,9 @@ class Listing(Sequence[Hit]):
         passes = self._subset.passes
         known = photo.catalogue == self._view.epoch and photo.id < len(passes)
         return known and bool(passes[photo.id])
+
+    def box_in(self, row: int) -> Box | None:
+        return None
 
     @abstractmethod
     def _hits(self, places: NDArray[np.int64]) -> list[Hit]: ...
@@ -254,3 +263,13 @@ class Results(RowListing):
         moved = copy(self)
         moved._top, moved._start = top, None
         return moved
+
+    def box_in(self, row: int) -> Box | None:
+        return self._ranking.box(row)
+
+    @property
+    def liked_boxes(self) -> dict[Example, Box]:
+        """The part that the round took of each liked example, if it followed a thing."""
+        liked = (example for example, is_liked in self._marks if is_liked)
+        pairs = zip(liked, self.explanation.liked_boxes, strict=True)
+        return {example: box for example, box in pairs if box}

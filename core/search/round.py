@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...features.errors import MorelikeError
+from ...features.sets import Box
 from ..library.snapshot import Snapshot
-from ..methods import METHODS
+from ..methods import METHODS, Method
 from ..options import SearchOptions
 from ..ranking import RANKERS
 from ..ranking.geometry import rms_distances
@@ -19,9 +20,9 @@ from ..ranking.threads import single_threaded_blas
 from ..selection import SELECTORS
 from ..selection.selectors import run_selector
 from ..values.columns import Codes, Columns
-from ..values.examples import Examples
-from ..values.phrases import phrase_weights
-from ..values.statistics import matrices_of, statistics
+from ..values.examples import Examples, Stored
+from ..values.phrases import phrase_direction, phrase_weights
+from ..values.statistics import statistics
 from .explanation import Explanation
 
 Entry = TypeVar("Entry")
@@ -37,18 +38,39 @@ class Ranking(Order):
         scoring: Scoring,
         allowed: np.ndarray,
         marked: Sequence[Codes],
+        order: Sequence[int],  # in which the ranker got the examples
         explanation: Explanation,
     ) -> None:
         super().__init__(snapshot, columns, scoring, allowed)
         self.explanation = explanation
         self._snapshot, self._columns, self._marked = snapshot, columns, marked
-        self._distances = scoring.distances or rms_distances
+        self._scoring = scoring
+        self._order = order
 
     def nearest(self, row: int) -> list[tuple[int, float]]:
         """Each example's place among the liked, then the unliked, and its distance from a row."""
-        values = self._columns.stored_values(matrices_of(self._snapshot), np.array([row]))
-        distances = self._distances(values, self._columns.values(self._marked))
-        return sorted(enumerate(distances[0].tolist()), key=lambda pair: pair[1])
+        if self._scoring.distances:
+            distances = self._scoring.distances(self._codes(row))[np.argsort(self._order)]
+        else:
+            values = self._columns.values([self._codes(row), *self._marked])
+            distances = rms_distances(values[:1], values[1:])[0]
+        return sorted(enumerate(distances.tolist()), key=lambda pair: pair[1])
+
+    def box(self, row: int) -> Box | None:
+        """Where a row's photo matched, if the round followed a thing."""
+        box_of = self._scoring.fitted.box_of
+        return box_of(self._codes(row)) if box_of else None
+
+    def _codes(self, row: int) -> Codes:
+        matrices = self._snapshot.matrices.items()
+        return {name: each.rows[row] for name, each in matrices if row < each.count}
+
+
+def sees_boxes_in_place(snapshot: Snapshot, options: SearchOptions, sets: Sequence[str]) -> bool:
+    """Whether a round takes a box in its whole picture. Otherwise it takes the cut-out."""
+    method = _named(METHODS, options.method, "method")
+    has_parts = any(snapshot.sets[name].parts for name in sets)
+    return has_parts and _ranker(options, method).takes_parts and options.follow != "look"
 
 
 def sets_needed(snapshot: Snapshot, method: str, features: Sequence[str] | None) -> list[str]:
@@ -68,8 +90,9 @@ def run_round(
     """Order the `allowed` rows. The filter in `options` is the caller's to apply."""
     method = _named(METHODS, options.method, "method")
     selector_name, selector = _part(SELECTORS, options.selector or method.selector, "selector")
-    ranker_name, ranker = _part(RANKERS, options.ranker or method.ranker, "ranker")
-    ranker = ranker if isinstance(ranker, Ranker) else Ranker(ranker_name, ranker)
+    ranker = _ranker(options, method)
+    if options.follow and not ranker.takes_parts:
+        raise MorelikeError(f"The ranker '{ranker}' cannot be told what to follow. Use 'auto'.")
     keep = method.keep if options.keep is None else options.keep
     if not 0 < keep <= 1:
         raise MorelikeError(
@@ -87,9 +110,9 @@ def run_round(
         raise MorelikeError(f"The ranker '{ranker}' cannot use words. Use {able}, or photos.")
     considered = len(examples.columns)
     if considered:
-        scores, selector_name = run_selector(selector, selector_name, examples)
+        scores, selector_name, look_odds = run_selector(selector, selector_name, examples)
         kept = _best(scores, 1 if selector_name == "all" else keep, examples.phrase)
-        examples, scores = examples.take(kept), scores[kept]
+        examples, scores = replace(examples, look_odds=look_odds).take(kept), scores[kept]
         scoring = ranker(examples)
     else:
         notices.append("No feature tells these photos apart.")
@@ -99,9 +122,17 @@ def run_round(
     if fitted.example_weights is not None:
         fitted = replace(fitted, example_weights=fitted.example_weights[np.argsort(order)])
     explanation = Explanation(
-        options.method, selector_name, ranker.name, considered, notices, fitted, columns, scores
+        options.method,
+        selector_name,
+        ranker.name,
+        considered,
+        notices,
+        fitted,
+        columns,
+        scores,
+        like,
     )
-    return Ranking(snapshot, scoring.columns or columns, scoring, allowed, marked, explanation)
+    return Ranking(snapshot, columns, scoring, allowed, marked, order, explanation)
 
 
 def _examples(
@@ -117,14 +148,29 @@ def _examples(
         raise MorelikeError("There is nothing to search by. Like or unlike at least one photo.")
     known = statistics(snapshot)
     families = known.families(features)
-    phrase = None
+    direction = None
     if text or unlike_text:
         if "words" not in known.samples:
             raise MorelikeError("Searching by words needs the features 'words'. Index them first.")
         families.append("words")
-        phrase = phrase_weights(snapshot, known.columns(families), text, unlike_text)
+        direction = phrase_direction(snapshot, text, unlike_text)
     columns = known.columns(families)
-    return Examples(columns.values(marked[:likes]), columns.values(marked[likes:]), columns, phrase)
+    part_sets = [
+        name
+        for name in dict.fromkeys(map(known.set_of, families))
+        if snapshot.sets[name].parts and all(name in codes for codes in marked)
+    ]
+    stored = Stored(
+        snapshot, columns, marked, part_sets, direction if text else None, options.follow
+    )
+    phrase = None if direction is None else phrase_weights(direction, columns)
+    liked, unliked = columns.values(marked[:likes]), columns.values(marked[likes:])
+    return Examples(liked, unliked, columns, phrase, stored)
+
+
+def _ranker(options: SearchOptions, method: Method) -> Ranker:
+    name, ranker = _part(RANKERS, options.ranker or method.ranker, "ranker")
+    return ranker if isinstance(ranker, Ranker) else Ranker(name, ranker)
 
 
 def _content(codes: Codes) -> list[bytes]:

@@ -1,11 +1,13 @@
 """Feature selection: examples in, one score per feature out."""
 
 from ..values.examples import Examples, Scored, Selector
-from .auto import auto_scores
+from .auto import auto
+from .extremes import extremes
 from .selectors import PAPER_SELECTORS, FixedScores, every_feature, hybrid
 
 SELECTORS: dict[str, Selector] = {
-    "auto": auto_scores,
+    "auto": auto,
+    "extremes": extremes,
     "hybrid": hybrid,
     **PAPER_SELECTORS,
     "all": every_feature,

@@ -1,15 +1,31 @@
-"""Our selector: a feature's share in what sets the liked photos apart, within its family."""
+"""The default selector: what sets the likes apart in each family, and any look that they share."""
 
 import numpy as np
 
-from ..values.examples import Examples
+from ..values.examples import Examples, Scored
 from ..values.families import prior_weights
+from ..values.likelihood import log_sum_exp, softmax
+from .extremes import look_odds
 
 UNLIKED_PULL = 0.5
 PRIOR_PHOTOS = 4  # each variance starts from this many photos' worth of the collection's
 
 
+def auto(examples: Examples) -> Scored:
+    scores, stored = auto_scores(examples), examples.stored
+    asked = stored is not None and stored.follow == "look"
+    if not asked and len(examples.liked) < 2:
+        return Scored(scores, "auto")
+    odds = look_odds(examples)
+    by_feature = log_sum_exp(odds)
+    # A look's features lead by as much as the marks are evidence of a look.
+    belief = 1 if asked else np.exp(min(float(log_sum_exp(by_feature)) + len(examples.liked), 0))
+    shares = softmax(by_feature / np.sqrt(len(examples.liked) + len(examples.unliked)))
+    return Scored(scores + belief * len(scores) * shares, "auto", odds)
+
+
 def auto_scores(examples: Examples) -> np.ndarray:
+    """A feature's share in what sets the liked photos apart, within its family."""
     columns = examples.columns
     liked, unliked = examples.liked - columns.mean, examples.unliked - columns.mean
     if not len(liked):

@@ -45,7 +45,7 @@ def run_selector(selector: Selector, name: str, examples: Examples) -> Scored:
         return Scored(contrast(examples), "contrast")
     if result is None:
         raise MorelikeError(f"The selector {name} returned nothing.")
-    given, name = result if isinstance(result, Scored) else (result, name)
+    given, name, look_odds = result if isinstance(result, Scored) else Scored(result, name)
     scores = np.asarray(given, np.float64)
     undefined = np.isnan(scores)
     if few_marks and undefined.any():
@@ -54,7 +54,7 @@ def run_selector(selector: Selector, name: str, examples: Examples) -> Scored:
         raise MorelikeError("A selector must give one score for each feature, and no NaN.")
     if name != "all" and len(scores) > 1 and (scores == scores[0]).all():
         return Scored(contrast(examples), "contrast")
-    return Scored(scores, name)
+    return Scored(scores, name, look_odds)
 
 
 def with_fallback(name: str, scorer: Scorer, unlikes_needed: int) -> Selector:

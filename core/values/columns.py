@@ -8,7 +8,11 @@ import numpy as np
 
 from .numbering import Numbering
 
-Codes = Mapping[str, np.ndarray]
+Codes = Mapping[str, np.ndarray]  # a photo's row in each set
+
+
+class BoxCodes(dict[str, np.ndarray]):
+    """The codes of a whole picture, whose every part is one box on it."""
 
 
 @dataclass(frozen=True, eq=False)

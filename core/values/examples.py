@@ -1,12 +1,30 @@
 """What a selector or a ranker is given, and what a selector gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from .columns import Columns
+from ..library.snapshot import Snapshot
+from .columns import BoxCodes, Codes, Columns
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What lies behind the examples' values, for selectors and rankers that need more."""
+
+    snapshot: Snapshot
+    columns: Columns  # before selection
+    codes: Sequence[Codes]  # the liked, then the unliked
+    part_sets: Sequence[str] = ()  # the sets in use that have parts
+    phrase: np.ndarray | None = None  # the liked words, as weights on the codes of `words`
+    follow: str | None = None
+
+    @cached_property
+    def boxed(self) -> np.ndarray:
+        return np.array([isinstance(each, BoxCodes) for each in self.codes], bool)
 
 
 @dataclass(frozen=True)
@@ -23,12 +41,15 @@ class Examples:
     unliked: np.ndarray
     columns: Columns
     phrase: np.ndarray | None = None
+    stored: Stored | None = None
+    look_odds: np.ndarray | None = None  # as the selector gave them
 
     def take(self, places: np.ndarray) -> "Examples":
         """The same examples in fewer features."""
         phrase = None if self.phrase is None else self.phrase[places]
         liked, unliked = self.liked.take(places, axis=1), self.unliked.take(places, axis=1)
-        return Examples(liked, unliked, self.columns.take(places), phrase)
+        odds = None if self.look_odds is None else self.look_odds[places]
+        return Examples(liked, unliked, self.columns.take(places), phrase, self.stored, odds)
 
 
 class Scored(NamedTuple):
@@ -36,6 +57,8 @@ class Scored(NamedTuple):
 
     scores: np.ndarray
     scorer: str
+    # The log odds (features, 2) that the user wants a feature's high end, or its low end.
+    look_odds: np.ndarray | None = None
 
 
 Selector = Callable[[Examples], np.ndarray | Scored]

@@ -21,6 +21,11 @@ def prior_weights(columns: Columns) -> np.ndarray:
     return weights / weights.sum()
 
 
+def is_leading(columns: Columns) -> np.ndarray:
+    """For each of `columns.families`, whether it says what a photo shows, as a network's does."""
+    return np.array([columns.numbering.prior_weights[name] >= 1 for name in columns.families], bool)
+
+
 def fitted_weights(prior: np.ndarray, margins: np.ndarray, likes: int, unlikes: int) -> np.ndarray:
     """`margins`: by how much, in each family, likes are nearer to each other than to unlikes."""
     # Unlikes were shown for being near in the heaviest families, which biases the margins.

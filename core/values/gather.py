@@ -1,4 +1,4 @@
-"""The compiled loop that reads scattered rows of a matrix as values."""
+"""The compiled loops that read scattered rows of a matrix."""
 
 import numpy as np
 
@@ -31,3 +31,22 @@ def gather(
             picked[c] = source[columns[c]]
         for c in range(len(columns)):
             target[c] = (np.float32(picked[c]) - low[c]) * gain[c]
+
+
+@kernel
+def part_products(
+    matrix: np.ndarray, rows: np.ndarray, start: int, queries: np.ndarray, products: np.ndarray
+) -> None:
+    """Set `products[query, n, part]` to the query's dot product with that part of `rows[n]`."""
+    size = queries.shape[1]
+    part = np.empty(size, np.float32)
+    for n in range(len(rows)):
+        for p in range(products.shape[2]):
+            codes = matrix[rows[n]][start + p * size : start + (p + 1) * size]
+            for c in range(size):
+                part[c] = codes[c]
+            for q in range(len(queries)):
+                query, total = queries[q], np.float32(0)
+                for c in range(size):
+                    total += query[c] * part[c]
+                products[q, n, p] = total

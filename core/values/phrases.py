@@ -11,18 +11,14 @@ from .statistics import statistics
 UNLIKED_PHRASE_WEIGHT = 0.6
 
 
-def phrase_weights(
-    snapshot: Snapshot, columns: Columns, liked: Sequence[str], unliked: Sequence[str]
+def phrase_direction(
+    snapshot: Snapshot, liked: Sequence[str], unliked: Sequence[str]
 ) -> np.ndarray:
-    """Weights on values, such that the collection's scores have a standard deviation of one."""
+    """Weights on the codes, such that the collection's scores have a standard deviation of one."""
     from ...features.networks.words import phrase_vector
 
-    weights = np.zeros(len(columns), np.float32)
-    if "words" not in columns.sets:
-        return weights
-    run, stored = columns.sets["words"]
     rows = statistics(snapshot).samples["words"]
-    sample = np.asarray(snapshot.matrices["words"].rows)[rows].astype(np.float32)
+    sample = snapshot.matrices["words"].features[rows].astype(np.float32)
 
     def standard(vector: np.ndarray) -> np.ndarray:
         return vector / max(float((sample @ vector).std()), 1e-6)
@@ -31,6 +27,13 @@ def phrase_weights(
         vectors = (standard(phrase_vector(phrase)) for phrase in phrases)
         return standard(sum(vectors, np.zeros(sample.shape[1], np.float32)))
 
-    direction = standard(combined(liked) - UNLIKED_PHRASE_WEIGHT * combined(unliked))
-    weights[run] = direction[stored] * columns.span[run]
+    return standard(combined(liked) - UNLIKED_PHRASE_WEIGHT * combined(unliked))
+
+
+def phrase_weights(direction: np.ndarray, columns: Columns) -> np.ndarray:
+    """The same weights, on values."""
+    weights = np.zeros(len(columns), np.float32)
+    if "words" in columns.sets:
+        run, stored = columns.sets["words"]
+        weights[run] = direction[stored] * columns.span[run]
     return weights

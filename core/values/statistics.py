@@ -1,7 +1,8 @@
 """What a round needs to know of the whole collection, taken from a sample chosen by content."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -9,12 +10,15 @@ import numpy as np
 
 from ...features.errors import MorelikeError
 from ...features.sets import set_of_family
-from ..library.snapshot import Snapshot
+from ..library.snapshot import MatrixView, Snapshot
 from .balance import COMPONENTS, balancing_gains, principal_components
 from .columns import Codes, Columns
 from .numbering import Numbering
+from .parts import PartSpace
+from .quantiles import normal_levels
 
 SAMPLE_SIZE = 4096
+SMALL_SAMPLE = 512
 # A set that is still being indexed joins the search once its statistics mean something.
 FEWEST_PHOTOS = 50
 
@@ -23,6 +27,8 @@ FEWEST_PHOTOS = 50
 class Statistics:
     samples: dict[str, np.ndarray]  # rows for each usable set, in order of content
     varying: Columns
+    matrices: dict[str, MatrixView]
+    _part_spaces: dict[str, PartSpace] = field(default_factory=dict)
     _chosen: dict[tuple[str, ...], Columns] = field(default_factory=dict)
 
     def columns(self, families: Sequence[str]) -> Columns:
@@ -57,6 +63,22 @@ class Statistics:
             raise MorelikeError(f"The features '{wanted}' are not indexed yet. Index them first.")
         return families
 
+    def small_sample(self, sets: Iterable[str]) -> np.ndarray:
+        """A few rows that all these sets cover."""
+        return self.samples[min(sets, key=lambda name: self.matrices[name].count)][:SMALL_SAMPLE]
+
+    def part_space(self, name: str) -> PartSpace:
+        if name not in self._part_spaces:
+            matrix = self.matrices[name]
+            sample = matrix.rows[self.small_sample([name])]
+            self._part_spaces[name] = PartSpace(matrix.feature_set, sample)
+        return self._part_spaces[name]
+
+    @cached_property
+    def look_levels(self) -> np.ndarray:
+        """`normal_levels` of the set `look`."""
+        return normal_levels(self.matrices["look"].rows[self.samples["look"]])
+
     def set_of(self, family: str) -> str:
         return self.varying.numbering.set_of_family[family]
 
@@ -81,7 +103,7 @@ def _measure(snapshot: Snapshot) -> Statistics:
         if len(rows) < (1 if name == "look" else needed):
             continue
         samples[name] = rows
-        codes = np.asarray(view.rows)[rows]
+        codes = view.features[rows]
         low[span], high[span] = codes.min(axis=0), codes.max(axis=0)
         mean[span] = codes.sum(axis=0, dtype=np.uint32) / len(rows)
         for family in view.feature_set.families:
@@ -103,7 +125,7 @@ def _measure(snapshot: Snapshot) -> Statistics:
         gain * span,
         loadings,
     )
-    return Statistics(samples, every.take(numbers))
+    return Statistics(samples, every.take(numbers), snapshot.matrices)
 
 
 def _sample(snapshot: Snapshot, covered: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..migrations import Fields
 from .database import WorkFile
-from .examples import Examples
+from .examples import ExampleRows
 from .filter_folders import FilterFolders, place_of, with_place
 from .photo_source import PhotoSource
 from .search import Search
@@ -21,7 +21,7 @@ StoredMarks = frozenset[tuple[str, int | str]]
 
 class SearchCodec:
     def __init__(self, collection: PhotoSource, file: WorkFile) -> None:
-        self.examples = Examples(collection, file)
+        self.examples = ExampleRows(collection, file)
         self.folders = FilterFolders(collection, file)
 
     def encode(self, search: Search) -> str:

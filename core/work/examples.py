@@ -11,7 +11,7 @@ from typing import Self
 from xxhash import xxh3_128_hexdigest
 
 from ...features.errors import MorelikeError
-from ..photos import Photo, PhotoRef, Picture
+from ..photos import Box, Photo, PhotoRef, Picture
 from .database import WorkFile
 from .erased import EXAMPLE_ROWS, Erased
 from .photo_source import PhotoSource
@@ -27,6 +27,7 @@ class Identity:
     source: PhotoRef | Path | None  # the photo itself, or what the picture was made from
     name: str = ""  # of a picture
     digest: str = ""  # of a picture's thumbnail
+    box: Box | None = None
 
     @property
     def is_photo(self) -> bool:
@@ -40,24 +41,32 @@ class Identity:
     def of(cls, example: PhotoOrPicture) -> Self:
         if isinstance(example, Photo):
             return cls(example.ref)
-        return cls(example.source, example.name, xxh3_128_hexdigest(example.thumbnail))
+        return cls(
+            example.source,
+            example.name,
+            xxh3_128_hexdigest(example.thumbnail + example.whole),
+            example.box,
+        )
 
-    def picture(self, thumbnail: bytes) -> Picture:
+    def picture(self, thumbnail: bytes, whole: bytes) -> Picture:
         name = self.ref.relative.rpartition("/")[2] if self.is_photo and self.ref else self.name
-        return Picture(thumbnail, name, self.source)
+        return Picture(thumbnail, name, self.source, self.box, whole)
 
     @classmethod
     def read(cls, text: str) -> Self:
         fields = json.loads(text)
         ref, file = fields.get("photo") or fields.get("source"), fields.get("file")
         source = PhotoRef(*ref) if ref else Path(file) if file else None
-        return cls(source, fields.get("name", ""), fields.get("hash", ""))
+        box = tuple(fields["box"]) if "box" in fields else None
+        return cls(source, fields.get("name", ""), fields.get("hash", ""), box)
 
     @property
     def text(self) -> str:
         fields: dict[str, object] = {}
         if not self.is_photo:
             fields |= {"name": self.name, "hash": self.digest}
+        if self.box:
+            fields["box"] = self.box
         if self.ref:
             fields["photo" if self.is_photo else "source"] = astuple(self.ref)
         elif self.source:
@@ -65,7 +74,7 @@ class Identity:
         return json.dumps(fields)
 
 
-class Examples:
+class ExampleRows:
     def __init__(self, collection: PhotoSource, file: WorkFile) -> None:
         self._collection, self._file = collection, file
         self._ids: dict[object, int] = {}  # these hold for one epoch of the file
@@ -104,8 +113,8 @@ class Examples:
         for id, identity in identities.items():
             if identity.is_photo and (photo := photos[identity.source]):
                 resolved[id] = photo
-            elif (thumbnail := self._stored_thumbnail("id", id)) is not None:
-                resolved[id] = self._picture(identity, thumbnail)
+            elif pixels := self._stored_pixels("id", id):
+                resolved[id] = self._picture(identity, *pixels)
                 self._pictures[self._file.path, identity] = id
         return resolved
 
@@ -125,7 +134,8 @@ class Examples:
                 return None
             if isinstance(example, Picture):
                 return example
-            thumbnail = self._stored_thumbnail("identity", identity.text) or self.thumbnail(example)
+            pixels = self._stored_pixels("identity", identity.text)
+            thumbnail = pixels[0] if pixels else self.thumbnail(example)
             return self._picture(identity, thumbnail) if thumbnail else example
 
         return [now(*pair) for pair in pairs]
@@ -156,8 +166,8 @@ class Examples:
             if identity is given and self._was_erased(given, erased):
                 return None
             row = connection.execute(select, (identity.text,)).fetchone() or connection.execute(
-                "INSERT INTO examples (identity, thumbnail) VALUES (?, ?) RETURNING id",
-                (identity.text, self.thumbnail(example)),
+                "INSERT INTO examples (identity, thumbnail, whole) VALUES (?, ?, ?) RETURNING id",
+                (identity.text, self.thumbnail(example), getattr(example, "whole", None)),
             ).fetchone()  # fmt: skip
         if not given.is_photo:
             self._pictures[self._file.path, given] = row[0]
@@ -169,8 +179,8 @@ class Examples:
             return Identity(example.source)
         return Identity.of(example)
 
-    def _picture(self, identity: Identity, thumbnail: bytes) -> Picture:
-        picture = identity.picture(thumbnail)
+    def _picture(self, identity: Identity, thumbnail: bytes, whole: bytes | None = None) -> Picture:
+        picture = identity.picture(thumbnail, whole or b"")
         if identity.is_photo:
             self._stand_ins.add(picture)
         return picture
@@ -189,8 +199,9 @@ class Examples:
             return True
         return erased.has(EXAMPLE_ROWS, self._pictures.get((self._file.path, identity), 0))
 
-    def _stored_thumbnail(self, column: str, value: int | str) -> bytes | None:
+    def _stored_pixels(self, column: str, value: int | str) -> tuple[bytes, bytes | None] | None:
         with self._file.reading() as connection:
-            query = f"SELECT thumbnail FROM examples WHERE {column} = ?"
-            row = connection.execute(query, (value,)).fetchone()
-        return row and row[0]
+            query = (
+                f"SELECT thumbnail, whole FROM examples WHERE {column} = ? AND thumbnail NOT NULL"
+            )
+            return connection.execute(query, (value,)).fetchone()

@@ -41,6 +41,7 @@ MIGRATIONS: dict[str, Step] = {
     "how a study's runs were made": (
         "ALTER TABLE study_queries ADD COLUMN records TEXT NOT NULL DEFAULT '{}'"
     ),
+    "the pictures that boxes are on": "ALTER TABLE examples ADD COLUMN whole BLOB",
 }
 
 # The columns that hold JSON, by table.

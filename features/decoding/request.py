@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from PIL import Image
 
+from ..sets import Box
 from .errors import Undecodable
 from .metadata import Metadata
 
@@ -17,7 +18,6 @@ MAX_JPEG_PIXELS = 800_000_000  # higher, because a JPEG can be decoded at reduce
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 Size = tuple[int, int]
-Box = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)

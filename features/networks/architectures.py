@@ -17,7 +17,7 @@ IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 
 
 def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
-    """Maps patches to the last block's class token, then the middle block's patch tokens."""
+    """Maps patches to the middle block's mean patch token, then all the last block's tokens."""
 
     def layer(name: str) -> Affine:
         return Affine.named(weights, name)
@@ -38,20 +38,21 @@ def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
     positions = weights["embeddings.position_embeddings"]
     projection = layer("embeddings.patch_embeddings.projection")
     tokens = _embed_patches(graph, projection, IMAGENET_MEAN, IMAGENET_SPREAD)
-    tokens = graph.node("Add", tokens, _resample(positions[0, 1:], subject.GRID))
+    tokens = graph.node("Add", tokens, _positions(graph, positions[0, 1:]))
     tokens = graph.node(
         "Concat", weights["embeddings.cls_token"] + positions[:, :1], tokens, axis=1
     )
     blocks = [block(f"encoder.layer.{n}") for n in range(LAYERS)]
     halfway = graph.encoder(tokens, blocks[: LAYERS // 2])
-    whole = graph.encoder(halfway, blocks[LAYERS // 2 :], only=0)
-    patches = graph.node("Gather", halfway, np.arange(subject.GRID**2) + 1, axis=1)
-    return graph.serialise(
-        graph.norm(graph.node("Concat", whole, patches, axis=1), layer("layernorm"))
-    )
+    last = graph.norm(graph.encoder(halfway, blocks[LAYERS // 2 :]), layer("layernorm"))
+    patches = graph.node("Slice", halfway, np.array([1]), np.array([2**30]), np.array([1]))
+    scene = graph.node("ReduceMean", graph.norm(patches, layer("layernorm")), np.array([1]))
+    return graph.serialise(graph.node("Concat", scene, last, axis=1))
 
 
 def siglip_image_graph(weights: Weights, *, quantised: bool = True) -> bytes:
+    """Maps patches to a vector for each window, given the log of the window's share of each."""
+
     def layer(name: str) -> Affine:
         return Affine.named(weights, f"vision_model.{name}")
 
@@ -64,8 +65,16 @@ def siglip_image_graph(weights: Weights, *, quantised: bool = True) -> bytes:
 
     packed = (weights[f"vision_model.head.attention.in_proj_{kind}"] for kind in Affine._fields)
     query, key, value = map(Affine, *(np.split(each, 3) for each in packed))
-    probe = weights["vision_model.head.probe"] @ query.weight.T + query.bias
-    pooled = graph.attention(probe, graph.dense(tokens, key), graph.dense(tokens, value))
+    probe = weights["vision_model.head.probe"].ravel() @ query.weight.T + query.bias
+    # The query is a constant, so the keys fold into one logit a head.
+    logit = np.einsum("hd,hde->eh", probe.reshape(12, 64), key.weight.reshape(12, 64, -1)) / 8
+    logits = graph.node("Transpose", graph.node("MatMul", tokens, logit), perm=[2, 0, 1])
+    windows = graph.input("windows", np.float32, ["windows", words.GRID**2])
+    shares = graph.node("Softmax", graph.node("Add", logits, windows))
+    values = graph.node("Reshape", graph.dense(tokens, value), np.array([-1, 12, 64]))
+    pooled = graph.node("MatMul", shares, graph.node("Transpose", values, perm=[1, 0, 2]))
+    pooled = graph.node("Transpose", pooled, perm=[1, 0, 2])
+    pooled = graph.node("Reshape", pooled, np.array([-1, 12 * 64]))
     pooled = graph.dense(pooled, layer("head.attention.out_proj"))
     hidden = graph.dense(graph.norm(pooled, layer("head.layernorm")), layer("head.mlp.fc1"))
     change = graph.dense(graph.gelu(hidden), layer("head.mlp.fc2"))
@@ -100,23 +109,14 @@ def _embed_patches(graph: Graph, projection: Affine, mean: np.ndarray, spread: n
     return graph.dense(pixels, Affine(weight, bias))
 
 
-def _resample(positions: np.ndarray, side: int) -> np.ndarray:
-    """Fit a square grid of position vectors to another side, as DINOv2 does: bicubically."""
-    weights = _bicubic(round(len(positions) ** 0.5), side)
-    return np.kron(weights, weights) @ positions
-
-
-def _bicubic(source: int, target: int) -> np.ndarray:
-    """Keys' cubic weights (target, source) with a = -0.75 and no smoothing."""
-    centres = (np.arange(target)[:, None] + 0.5) * source / target - 0.5
-    taps = np.floor(centres).astype(int) + np.arange(-1, 3)
-    gap = np.abs(centres - taps)
-    weights = np.where(
-        gap <= 1, (1.25 * gap - 2.25) * gap**2 + 1, -0.75 * (gap - 1) * (gap - 2) ** 2
-    )
-    matrix = np.zeros((target, source), np.float32)
-    np.add.at(matrix, (np.arange(target)[:, None], np.clip(taps, 0, source - 1)), weights)
-    return matrix
+def _positions(graph: Graph, trained: np.ndarray) -> str:
+    """Resample the square grid of position vectors, with weights that `subject.tokens` gives."""
+    side, size = subject.TRAINED_GRID, trained.shape[-1]
+    down = graph.input("down", np.float32, ["rows", side])
+    across = graph.input("across", np.float32, ["columns", side])
+    rows = graph.node("MatMul", down, trained.reshape(side, -1))
+    grid = graph.node("MatMul", across, graph.node("Reshape", rows, np.array([-1, side, size])))
+    return graph.node("Reshape", grid, np.array([-1, size]))
 
 
 def subject_files(sources: Mapping[str, Path]) -> Files:

@@ -98,7 +98,7 @@ class Graph:
         product = self.node("DynamicQuantizeMatMul", self.node("Div", tokens, peak), *weights)
         return self.node("Add", self.node("Mul", product, peak), layer.bias)
 
-    def attention(self, query: str | np.ndarray, key: str, value: str) -> str:
+    def attention(self, query: str, key: str, value: str) -> str:
         return self.node("MultiHeadAttention", query, key, value, num_heads=self._heads)
 
     def gelu(self, tokens: str) -> str:

@@ -80,16 +80,14 @@ def _is_whole_graph(path: Path) -> bool:
     return any(each.domain == RUNTIME_DOMAIN for each in model.opset_import)  # stored last
 
 
-def patches(
-    image: Image.Image, grid: int, side: int, box: tuple[float, float, float, float] | None = None
-) -> np.ndarray:
-    """Stretch a picture over a square grid, and cut it: (1, grid * grid, side * side * 3)."""
-    pixels = np.asarray(image.resize((grid * side, grid * side), Image.Resampling.BICUBIC, box))
-    cut = pixels.reshape(grid, side, grid, side, 3).transpose(0, 2, 1, 3, 4)
-    return cut.reshape(1, grid * grid, -1).astype(np.float32)
+def patches(image: Image.Image, rows: int, columns: int, side: int) -> np.ndarray:
+    """Stretch a picture over a grid, and cut it: (1, rows * columns, side * side * 3)."""
+    pixels = np.asarray(image.resize((columns * side, rows * side), Image.Resampling.BICUBIC))
+    cut = pixels.reshape(rows, side, columns, side, 3).transpose(0, 2, 1, 3, 4)
+    return cut.reshape(1, rows * columns, -1).astype(np.float32)
 
 
-def direction_codes(vector: np.ndarray, reach: int) -> np.ndarray:
-    """A vector's direction. A byte spans `reach` times the root mean square, either way."""
-    steps = vector * (127 // reach / np.sqrt(np.mean(vector**2)))
+def direction_codes(vectors: np.ndarray, reach: int) -> np.ndarray:
+    """Each vector's direction. A byte spans `reach` times its root mean square, either way."""
+    steps = vectors * (127 // reach / np.sqrt(np.mean(vectors**2, axis=-1, keepdims=True)))
     return np.clip(np.rint(steps) + ZERO_CODE, 0, 255).astype(np.uint8)

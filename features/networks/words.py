@@ -1,12 +1,15 @@
-"""The `words` set: SigLIP puts pictures and phrases in one space."""
+"""The `words` set: SigLIP puts pictures, their parts and phrases in one space."""
 
 import string
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
+from ..sets import Box
+from .parts import box_codes, coverage
 from .runtime import copied_file, direction_codes, patches, session
 
 IMAGE_GRAPH = "image.onnx"
@@ -17,14 +20,26 @@ PATCH = 16
 REACH = 15  # a few components are far larger than the rest
 TEXT_LENGTH = 64
 END_PIECE = 1  # also pads
+# The parts: 4 x 4 overlapping squares of 5 patches a side.
+WINDOWS: list[Box] = [
+    (left / GRID, top / GRID, (left + 5) / GRID, (top + 5) / GRID)
+    for top in range(0, 10, 3)
+    for left in range(0, 10, 3)
+]
 
 
-def image_vector(image: Image.Image, network: Any) -> np.ndarray:
-    return network.run(None, {"pixels": patches(image, GRID, PATCH)})[0].ravel()
+def window_vectors(image: Image.Image, network: Any, windows: Sequence[Box]) -> np.ndarray:
+    """The pooling head's vector over each window of the picture's tokens."""
+    shares = np.array([coverage(window, GRID, GRID) for window in windows], np.float32)
+    logs = np.log(shares / shares.max(axis=1, keepdims=True) + 1e-30)
+    return network.run(None, {"pixels": patches(image, GRID, GRID, PATCH), "windows": logs})[0]
 
 
-def image_codes(image: Image.Image) -> np.ndarray:
-    return direction_codes(image_vector(image, session("words", IMAGE_GRAPH)), REACH)
+def image_codes(image: Image.Image, box: Box | None = None) -> np.ndarray:
+    """A row of the matrix. With a box, every part is that box."""
+    windows = [box] * len(WINDOWS) if box else WINDOWS
+    vectors = window_vectors(image, session("words", IMAGE_GRAPH), [(0, 0, 1, 1), *windows])
+    return np.concatenate([direction_codes(vectors, REACH).ravel(), box_codes(np.array(windows))])
 
 
 def text_vector(phrase: str, network: Any) -> np.ndarray:

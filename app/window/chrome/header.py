@@ -18,7 +18,7 @@ SLIDER_REACH = 200
 ROOM_FOR_EXTRAS = 680
 
 
-class Header(QFrame):
+class GridHeader(QFrame):
     def __init__(
         self, session: Session, navigation: Navigation, current: CurrentPhotos, actions: Actions
     ) -> None:

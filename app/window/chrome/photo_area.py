@@ -15,7 +15,7 @@ from ..widgets.controls import column, row
 from ..widgets.services import Services
 from .browse_tree import BrowseTree
 from .empty_state import EmptyState, advise
-from .header import Header
+from .header import GridHeader
 
 SMALLEST_TILE, LARGEST_TILE = 100, 640
 BUTTONS = (
@@ -50,7 +50,7 @@ class PhotoArea(QFrame):
         self.grid = grid = InteractiveGrid(services, "Photos", self.tile_size, current)
         grid.mark_of, grid.margin, grid.background = session.mark_of, 12, "surface"
         grid.whole_photos = self._settings["whole_photos"]
-        self.header = Header(session, navigation, current, actions)
+        self.header = GridHeader(session, navigation, current, actions)
         self.tree = BrowseTree(services.tasks)
         self.empty = EmptyState(services, actions)
         self._middle = QStackedWidget()

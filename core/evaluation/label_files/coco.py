@@ -37,7 +37,7 @@ class _Instance(msgspec.Struct, gc=False):
         return max(0, self.bbox[2]) * max(0, self.bbox[3])
 
 
-class _File(msgspec.Struct):
+class _Instances(msgspec.Struct):
     images: list[_Image]
     categories: list[_Category]
     annotations: list[_Instance]
@@ -45,7 +45,7 @@ class _File(msgspec.Struct):
 
 def read_coco(file: Path, data: bytes) -> Reading:
     try:
-        content = msgspec.json.decode(data, type=_File, strict=False)
+        content = msgspec.json.decode(data, type=_Instances, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise LabelError(file, None, f"this is not COCO's instances JSON: {error}") from error
     images = {image.id: image for image in content.images}

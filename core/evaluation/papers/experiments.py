@@ -9,7 +9,7 @@ from statistics import fmean
 from ....features.errors import MorelikeError
 from ...collection import Collection
 from ..charts import Lines, Series
-from ..copies import Copies
+from ..copies import StackMembers
 from ..fitting import fit_relieff
 from ..labels import Labels, ListedLabel
 from ..measures import MEASURE_TITLES, Measures, estimate, measure, paired_test
@@ -37,7 +37,7 @@ Outcomes = dict[str, list[list[int | None]]]
 
 
 def _counted_once(collection: Collection, labels: Labels) -> Labels:
-    copies = Copies(collection)
+    copies = StackMembers(collection)
     return {name: copies.counted_once(label) for name, label in labels.items()}
 
 

@@ -1,9 +1,10 @@
 """A feature set as JSON, so that its matrix is searchable by a Morelike that cannot compute it."""
 
 import json
+from dataclasses import astuple
 
 from ....features.look.names import FeatureGroup
-from ....features.sets import SETS, FeatureSet, numbered_group
+from ....features.sets import SETS, FeatureSet, PartLayout, numbered_group
 
 
 def describe(feature_set: FeatureSet) -> str:
@@ -15,6 +16,8 @@ def describe(feature_set: FeatureSet) -> str:
     }
     if feature_set.phrase_space:
         fields["phrase_space"] = feature_set.phrase_space
+    if feature_set.parts:
+        fields["parts"] = astuple(feature_set.parts)
     return json.dumps(fields)
 
 
@@ -29,5 +32,11 @@ def stored_set(name: str, recipe: int, description: str) -> FeatureSet:
         for group, family, size in fields["groups"]
     )
     return FeatureSet(
-        name, fields["title"], recipe, groups, fields["prior_weights"], fields.get("phrase_space")
+        name,
+        fields["title"],
+        recipe,
+        groups,
+        fields["prior_weights"],
+        fields.get("phrase_space"),
+        parts=PartLayout(*fields["parts"]) if "parts" in fields else None,
     )

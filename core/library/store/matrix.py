@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from ....features.sets import SETS, FeatureSet
 from ...disk import SUSPECT, read_at, size_of, stamp, write_at
-from ..snapshot import BLOCK_ROWS, MatrixView
+from ..snapshot import BLOCK_ROWS, MatrixView, as_block, block_lines
 from .descriptions import describe, stored_set
 
 FOLDER = "features"
@@ -75,7 +75,7 @@ class Matrix:
 
     @property
     def size(self) -> int:
-        return self.feature_set.size
+        return self.feature_set.row_bytes
 
     @property
     def paths(self) -> tuple[Path, Path]:
@@ -90,8 +90,7 @@ class Matrix:
     @property
     def is_mappable(self) -> bool:
         rows, blocks = map(size_of, self.paths)
-        in_blocks = self.count - self.count % BLOCK_ROWS
-        return rows >= self.count * self.size > 0 and blocks >= in_blocks * self.size
+        return rows >= self.count * self.size > 0 and blocks >= self._block_start(self._blocks)
 
     @property
     def covered(self) -> int:
@@ -106,14 +105,17 @@ class Matrix:
         failed = np.array(sorted(self.failed), np.int64)
         mode = "c" if len(failed) else "r"  # copy on write
         rows = _map(self.paths[0], (self.count, self.size), mode)
-        blocks = _map(self.paths[1], (self.count // BLOCK_ROWS, self.size, BLOCK_ROWS), mode)
+        blocks = _map(
+            self.paths[1], (self._blocks, block_lines(self.feature_set), BLOCK_ROWS), mode
+        )
         if len(failed):
             good = np.delete(np.arange(self.count), failed)
             good = good[live[good]]
             sample = rows[good[:: 1 + len(good) // _MEAN_SAMPLE]]
             rows[failed] = mean = np.rint(sample.sum(axis=0) / max(len(sample), 1))
             if len(in_blocks := failed[failed < len(blocks) * BLOCK_ROWS]):
-                blocks[in_blocks // BLOCK_ROWS, :, in_blocks % BLOCK_ROWS] = mean
+                size = self.feature_set.size
+                blocks[in_blocks // BLOCK_ROWS, :size, in_blocks % BLOCK_ROWS] = mean[:size]
             rows.flags.writeable = blocks.flags.writeable = False
         return MatrixView(self.feature_set, rows, blocks, failed)
 
@@ -138,7 +140,7 @@ class Matrix:
             self.checksums.append(crc32(part, self.checksums.pop() if filled else 0))
             self.count += len(part) // self.size
             if self.count % BLOCK_ROWS == 0:
-                self._write_transposed(block, self._read(block))
+                self._write_block(block, self._read(block))
         self.stamp = self.current_stamp() if trusted else SUSPECT
 
     def verify(self, half_erased: Collection[int]) -> int:
@@ -154,18 +156,18 @@ class Matrix:
             if block not in unchecked and crc32(rows.data) != checksum:
                 return block * BLOCK_ROWS
             if len(rows) == BLOCK_ROWS:
-                copy = read_at(self.paths[1], block * rows.size, rows.size)
-                if copy != np.ascontiguousarray(rows.T).data.cast("B"):
-                    self._write_transposed(block, rows)
+                copy = read_at(self.paths[1], self._block_start(block), self._block_start(1))
+                if copy != as_block(self.feature_set, rows).tobytes():
+                    self._write_block(block, rows)
         return self.count
 
     def drop_uncommitted(self) -> None:
         """Cut off what a killed run wrote after the last committed row. No reader maps that."""
-        in_blocks = self.count - self.count % BLOCK_ROWS
-        for path, rows in zip(self.paths, (self.count, in_blocks), strict=True):
-            if size_of(path) > rows * self.size:
+        lengths = self.count * self.size, self._block_start(self._blocks)
+        for path, length in zip(self.paths, lengths, strict=True):
+            if size_of(path) > length:
                 with suppress(OSError):  # Windows refuses while it is mapped
-                    os.truncate(path, rows * self.size)
+                    os.truncate(path, length)
 
     def overwrite(self, rows: NDArray[np.int64], codes: NDArray[np.uint8] | int) -> None:
         """Give these rows the same codes, in place: zeros to erase them, or a failed row's own."""
@@ -177,7 +179,7 @@ class Matrix:
             write_at(self.paths[0], block * BLOCK_ROWS * self.size, data.data)
             self.checksums[block] = crc32(data.data)
             if len(data) == BLOCK_ROWS:
-                self._write_transposed(block, data)
+                self._write_block(block, data)
         self.failed.difference_update(rows.tolist())
         self.stamp = self.current_stamp() if trusted else SUSPECT
 
@@ -204,8 +206,15 @@ class Matrix:
             rows[failed] = 0  # a retry may have written them and been killed before its commit
         return rows
 
-    def _write_transposed(self, block: int, rows: NDArray[np.uint8]) -> None:
-        write_at(self.paths[1], block * BLOCK_ROWS * self.size, np.ascontiguousarray(rows.T).data)
+    def _write_block(self, block: int, rows: NDArray[np.uint8]) -> None:
+        write_at(self.paths[1], self._block_start(block), as_block(self.feature_set, rows).data)
+
+    @property
+    def _blocks(self) -> int:
+        return self.count // BLOCK_ROWS
+
+    def _block_start(self, block: int) -> int:
+        return block * BLOCK_ROWS * block_lines(self.feature_set)
 
 
 def _map(path: Path, shape: tuple[int, ...], mode: Literal["r", "c"]) -> NDArray[np.uint8]:

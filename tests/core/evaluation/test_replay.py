@@ -1,5 +1,6 @@
 import json
 import shutil
+from base64 import b64encode
 
 import pytest
 from labelled import indexed, labelled_folder
@@ -69,3 +70,16 @@ def test_other_files_are_refused(exported):
         file.write_text(content)
         with pytest.raises(MorelikeError, match=message):
             replay_search(collection, file)
+
+
+def test_boxes_travel_and_are_saved_with_their_pictures(exported, tmp_path):
+    collection, _, file = exported
+    indexed_box = collection.boxed(collection.photo(collection.paths()[0]), (0, 0, 0.5, 0.5))
+    outside_box = Picture.read(tmp_path / "outside.jpg", (0.25, 0.5, 1, 1))
+    search = Search([indexed_box], [outside_box], follow="whole")
+    export_search(collection, [search], file)
+    assert replay_search(collection, file).rounds == [search]
+    assert b64encode(indexed_box.whole) not in file.read_bytes()  # only what was in the box
+    collection.work.save("boxes", search)
+    collection.close()
+    assert collection.work.saved() == {"boxes": search}

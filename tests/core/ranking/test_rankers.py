@@ -7,19 +7,25 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from snapshots import matrix_view
 
 from morelike.core.ranking import RANKERS, kernels
 from morelike.core.ranking.geometry import clusters
+from morelike.core.ranking.readings.steps import Steps
+from morelike.core.ranking.readings.whole import WholeReading
+from morelike.core.ranking.scan import SCAN_COMPONENTS, rough_part_scores
 from morelike.core.ranking.space import Space
 from morelike.core.selection.auto import auto_scores
 from morelike.core.values.balance import balancing_gains, principal_components
 from morelike.core.values.families import fitted_weights
+from morelike.features.sets import SETS
 
 seeds = st.integers(0, 2**32 - 1)
 
 
 def scores(ranker, examples, photos):
-    return RANKERS[ranker](examples).score(np.array(photos, np.float32))
+    fitted = WholeReading(examples, Steps()) if ranker == "whole" else RANKERS[ranker](examples)
+    return fitted.score(np.array(photos, np.float32))
 
 
 def test_nearest_compares_the_nearest_example_of_each_kind(examples):
@@ -52,36 +58,36 @@ def test_svm_puts_its_margins_on_the_examples(examples):
     assert found == pytest.approx([1, -1, 0.6], abs=1e-3)
 
 
-def test_auto_with_one_like(examples):
-    found = scores("auto", examples([[2, 0]]), [[1, 0], [3, 4], [0, 1]])
+def test_the_whole_photo_with_one_like(examples):
+    found = scores("whole", examples([[2, 0]]), [[1, 0], [3, 4], [0, 1]])
     assert found == pytest.approx(np.exp([0, -1, -2.5]) / 1.2, rel=1e-4)
 
 
-def test_auto_lets_an_unlike_push_away_only_its_neighbours(examples):
+def test_the_whole_photo_lets_an_unlike_push_away_only_its_neighbours(examples):
     across = exp(-2.5)
     pulls = np.array([1.2, -across]) / (1.2**2 - across**2)
-    found = scores("auto", examples([[1, 0, 0]], [[0, 1, 0]]), np.eye(3))
+    found = scores("whole", examples([[1, 0, 0]], [[0, 1, 0]]), np.eye(3))
     assert found == pytest.approx(
         [pulls @ k for k in ([1, across], [across, 1], [across] * 2)], rel=1e-4
     )
     assert found[1] < found[2]
 
 
-def test_auto_without_likes_ranks_by_distance_from_the_nearest_unlike(examples):
-    found = scores("auto", examples([], [[1, 0], [0, 1]]), [[3, 4], [-1, 0]])
+def test_the_whole_photo_without_likes_ranks_by_distance_from_the_nearest_unlike(examples):
+    found = scores("whole", examples([], [[1, 0], [0, 1]]), [[3, 4], [-1, 0]])
     assert found == pytest.approx([0.2, 1], abs=1e-5)
 
 
 def test_words_give_a_prior_and_the_marks_fit_the_rest(examples):
     marked = replace(examples([[1, 0]]), phrase=np.array([4, 2], np.float32))
     expected = [0.4 + 0.6 / 1.2, 0.2 + 0.6 / 1.2 * exp(-2.5)]
-    assert scores("auto", marked, np.eye(2)) == pytest.approx(expected, rel=1e-4)
+    assert scores("whole", marked, np.eye(2)) == pytest.approx(expected, rel=1e-4)
 
 
 def test_weight_goes_to_the_family_in_which_likes_agree(examples):
     liked = [[1, 0, 0, 1, 0, 0], [1, 0, 0, 0, 1, 0], [1, 0, 0, 0, 0, 1]]
-    weights = RANKERS["auto"](examples(liked, families=("colour", "texture"))).fitted.family_weights
-    assert weights["colour"] / weights["texture"] == pytest.approx(11 ** (4 / 3), rel=1e-4)
+    weights = WholeReading(examples(liked, families=("colour", "texture")), Steps()).weights
+    assert weights[0] / weights[1] == pytest.approx(11 ** (4 / 3), rel=1e-4)
 
 
 def test_a_family_that_also_fits_the_unliked_gains_nothing(examples):
@@ -156,3 +162,16 @@ def test_the_scan_is_exact_up_to_its_largest_weights(seed):
     sums = np.zeros((2, 3, 100), np.int32)
     kernels.scan(blocks, columns, weights, sums)
     assert (sums == weights.astype(int) @ blocks[:, columns]).all()
+
+
+@given(seeds)
+def test_the_scan_of_parts_counts_each_rows_best_part_exactly(seed):
+    rng, subject = np.random.default_rng(seed), SETS["subject"]
+    rows = rng.integers(256, size=(70, subject.row_bytes), dtype=np.uint8)
+    query = rng.standard_normal(384)
+    parts = rows[:, 768 : 768 + 12 * 384].reshape(70, 12, 384)
+    parts[5, 7] = np.where(query > 0, 200, 100)
+    heaviest = np.argsort(-abs(query))[:SCAN_COMPONENTS]
+    agreeing = ((parts >= 128) == (query > 0))[:, :, heaviest].sum(axis=2).max(axis=1)
+    assert agreeing[5] == SCAN_COMPONENTS
+    assert (rough_part_scores(matrix_view(rows, subject), query) == agreeing).all()

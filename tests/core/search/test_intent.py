@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageOps
 from snapshots import look_snapshot, matrix_view
 
-from morelike.core import Collection, MorelikeError
+from morelike.core import Collection, MorelikeError, Picture
 from morelike.core.demo import open_demo
 from morelike.core.options import SearchOptions
 from morelike.core.search.round import run_round
@@ -101,3 +101,64 @@ def test_words_find_photos_and_stay_in_the_query(photos):
     assert set(subjects(both)) >= {"cat", "coffee"}
     with pytest.raises(MorelikeError, match="cannot use words"):
         photos.search(like, text="a cat", method="prasad")
+
+
+@pytest.fixture(scope="module")
+def scenes(photos, tmp_path_factory):
+    """Each ground with each thing small in a corner, as `thing/ground corner.jpg`."""
+    folder = tmp_path_factory.mktemp("scenes")
+    subjects = sorted(path.name for path in photos.roots[0].iterdir())
+    things = ("cat", "coffee", "astronaut")
+    for thing in things:
+        (folder / thing).mkdir()
+        for number, ground in enumerate(each for each in subjects if each not in things):
+            for corner, at in enumerate([(190, 10), (10, 110)]):
+                image = Image.open(named(photos, f"{ground}/plain {corner}")[0]).resize((320, 240))
+                small = Image.open(named(photos, f"{thing}/plain {number % CROPS}")[0])
+                image.paste(small.resize((120, 120)), at)
+                image.save(folder / thing / f"{ground} {corner}.jpg")
+    with Collection.open(folder, private_home=tmp_path_factory.mktemp("home")) as collection:
+        collection.update(["subject"])
+        yield collection
+
+
+TOP_RIGHT = (190 / 320, 10 / 240, 310 / 320, 130 / 240)
+
+
+def test_a_box_finds_its_thing_on_any_ground_and_says_where(scenes):
+    results = scenes.search(Picture.read(named(scenes, "cat/rocket 0")[0], TOP_RIGHT), limit=10)
+    assert subjects(results) == ["cat"] * 10
+    assert results.explanation.following == "a thing in your examples"
+    for hit in results:
+        left, top, right, bottom = hit.box
+        at_top_right = hit.path.stem.endswith("0")
+        assert ((left + right) / 2 > 0.5, (top + bottom) / 2 < 0.5) == (at_top_right, at_top_right)
+
+
+def test_a_box_on_a_liked_photo_stands_in_for_it(scenes):
+    photo = scenes.photo(named(scenes, "cat/rocket 0")[0])
+    results = scenes.search([photo, scenes.boxed(photo, TOP_RIGHT)])
+    assert results.liked_boxes[photo] == pytest.approx(TOP_RIGHT, abs=0.005)
+    assert photo not in [hit.photo for hit in results]
+
+
+def test_without_parts_a_box_is_cut_out(scenes):
+    box = Picture.read(named(scenes, "cat/rocket 0")[0], TOP_RIGHT)
+    for options in ({"features": "colour"}, {"method": "rocchio"}):
+        hits = scenes.search(box, **options)[:]
+        assert hits == scenes.search(Picture(box.thumbnail, "cut out"), **options)[:]
+        assert hits[0].box is None
+
+
+@pytest.mark.parametrize(
+    ("box", "cause"),
+    [
+        ((0.5, 0.2, 0.5, 0.8), "empty"),
+        ((10, 10, 200, 100), "from 0 to 1"),
+        ((0, 0, float("nan"), 1), "from 0 to 1"),
+        ((0, 0, 1), "four numbers"),
+    ],
+)
+def test_a_wrong_box_is_refused_with_the_cause(scenes, box, cause):
+    with pytest.raises(MorelikeError, match=cause):
+        Picture.read(scenes.paths()[0], box)

@@ -13,7 +13,8 @@ from morelike.core.library.snapshot import Snapshot
 from morelike.core.methods import METHODS
 from morelike.core.options import SearchOptions
 from morelike.core.ranking import RANKERS
-from morelike.core.ranking.auto import Steps, auto
+from morelike.core.ranking.auto import auto
+from morelike.core.ranking.readings.steps import Steps
 from morelike.core.ranking.scoring import Candidates, Refinement, Scoring
 from morelike.core.search.round import run_round
 from morelike.core.selection import SELECTORS
@@ -123,7 +124,10 @@ def test_a_copy_of_the_liked_photo_comes_first():
 
 
 def test_the_scan_finds_photos_with_and_without_subject():
-    look, subject = kinds_of_photo(10_000, likeness=0.5), kinds_of_photo(5000, 768, seed=1)
+    look, subject = (
+        kinds_of_photo(10_000, likeness=0.5),
+        kinds_of_photo(5000, SETS["subject"].row_bytes, seed=1),
+    )
     base = look_snapshot(look)
     snapshot = Snapshot(
         base.keys, base.live, {**base.matrices, "subject": matrix_view(subject, SETS["subject"])}
@@ -203,7 +207,10 @@ def test_a_round_takes_candidates_scores_them_and_then_refines(large):
             scored.append(len(values))
             return values[:, 0]
 
-        towards_the_like = Candidates(lambda: examples.liked - examples.columns.mean, lambda _: 100)
+        towards_the_like = replace(
+            Candidates.along(examples.columns, lambda: examples.liked - examples.columns.mean),
+            count=lambda _: 100,
+        )
         steps = Refinement(10, lambda _, s: 10 - s), Refinement(2, lambda _, s: 30 - s)
         return Scoring(score, towards_the_like, steps)
 

@@ -32,27 +32,28 @@ def empty_cache(tmp_path, monkeypatch):
 
 def test_dinov2_gives_the_makers_values():
     graph = architectures.dinov2_graph(load_file(makers_file("subject")), quantised=False)
-    tokens = subject.tokens(PICTURE, runtime.open_session(graph))
-    whole, patches = tokens[0], tokens[1:].mean(axis=0)
+    tokens = subject.tokens(PICTURE, runtime.open_session(graph), 11, 11)
+    patches, whole = tokens[:2]
     assert whole[:6] == pytest.approx([1.0628, 2.1155, -1.3328, -3.3624, -2.2953, 0.1714], abs=2e-3)
     assert patches[:6] == pytest.approx([0.1681, 5.5586, 1.0188, 0.7761, -0.583, -4.5708], abs=2e-3)
 
     models.prepare("subject")
+    patches, whole = subject.tokens(PICTURE, runtime.open_session(graph), 14, 14)[:2]
     stored = subject.subject_codes(PICTURE) - np.float32(runtime.ZERO_CODE)
     reach = subject.REACH * np.sqrt(np.mean(patches**2))
     assert cosine(stored[:384], whole) > 0.98
-    assert cosine(stored[384:], patches.clip(-reach, reach)) > 0.98
+    assert cosine(stored[384:768], patches.clip(-reach, reach)) > 0.98
 
 
 @pytest.mark.words
 def test_siglip_gives_the_makers_values():
     weights = load_file(makers_file("words"))
     graph = architectures.siglip_image_graph(weights, quantised=False)
-    vector = words.image_vector(PICTURE, runtime.open_session(graph))
+    vector = words.window_vectors(PICTURE, runtime.open_session(graph), [(0, 0, 1, 1)])[0]
     assert vector[:6] == pytest.approx([0.1078, -0.0964, 0.2504, 0.1919, 0.1677, -0.1112], abs=2e-3)
 
     models.prepare("words")
-    assert cosine(words.image_codes(PICTURE) - np.float32(runtime.ZERO_CODE), vector) > 0.98
+    assert cosine(words.image_codes(PICTURE)[:768] - np.float32(runtime.ZERO_CODE), vector) > 0.98
     expected = [-0.0169, 0.0076, -0.0115, -0.0663, 0.0272, -0.026]
     graph = architectures.siglip_text_graph(weights, quantised=False)
     vector = words.text_vector("A red  bus!", runtime.open_session(graph))
@@ -84,7 +85,7 @@ def test_weights_can_come_from_a_folder(empty_cache, tmp_path, monkeypatch):
     steps = []
     assert models.prepare("subject", lambda *step: steps.append(step), folder=tmp_path)
     assert steps[-1] == (88_249_960, 88_249_960)
-    assert subject.subject_codes(PICTURE).shape == (768,)
+    assert subject.subject_codes(PICTURE).shape == (768 + 12 * (384 + 4),)
 
 
 def test_other_weights_are_refused_and_left_alone(empty_cache, tmp_path):

@@ -27,7 +27,7 @@ def other_recipe(name, step, **changes):
 def store(photos, feature_set, rows=None):
     with writing(photos.index_folder) as writer:
         matrix = Matrix.new(writer.folder, feature_set)
-        matrix.append(np.random.default_rng(0).bytes((rows or writer.rows) * feature_set.size))
+        matrix.append(np.random.default_rng(0).bytes((rows or writer.rows) * feature_set.row_bytes))
         writer.matrices[feature_set.name, feature_set.recipe] = matrix
         writer.commit()
 

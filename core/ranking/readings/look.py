@@ -1,0 +1,69 @@
+"""The look of the photo: a one-sided distance in the few features that the selector found."""
+
+import numpy as np
+
+from ....features.look.descriptors import descriptors
+from ...values.examples import Examples, Stored
+from ...values.likelihood import log_sum_exp, softmax
+from ...values.quantiles import SCORE_OF_LEVEL
+from ...values.statistics import statistics
+from .folds import standardised
+
+FEATURES = 128
+RIDGE = 0.5
+MOST_WORDS = 2
+
+
+class LookReading:
+    """A weighted sum of normal scores, so that darker than the dark examples is no worse."""
+
+    def __init__(
+        self, examples: Examples, stored: Stored, odds: np.ndarray, sample: np.ndarray
+    ) -> None:
+        known, (run, in_matrix) = statistics(stored.snapshot), examples.columns.sets["look"]
+        odds, marks = odds[run], len(stored.codes)
+        self.evidence = float(log_sum_exp(odds.ravel()))
+        best = np.sort(np.argsort(-odds.max(axis=1), kind="stable")[:FEATURES])
+        self.places, self._features = run.start + best, in_matrix[best].astype(np.intp)
+        self._matrix, self._sample = known.matrices["look"], sample
+        signs = np.where(odds[best, 0] >= odds[best, 1], 1, -1)
+        self._scores = (SCORE_OF_LEVEL[known.look_levels[self._features]]).astype(np.float32)
+        # Marks that we chose to show repeat each other, so many say less than their number.
+        shares = softmax(odds[best].max(axis=1) / np.sqrt(max(marks, 3) / 3))
+        self.weights = signs * shares
+        if len(examples.liked) and len(examples.unliked):
+            marked = self._normal_scores(np.array([codes["look"] for codes in stored.codes]))
+            self._correct(marked, np.arange(marks) < len(examples.liked), shares)
+        self._of_sample = self._sum(sample)
+
+    def score(self, rows: np.ndarray) -> np.ndarray:
+        return standardised(self._sum(rows), self._of_sample)
+
+    def words(self) -> list[str]:
+        """Plain words for what the sample's best photos have in common. There may be none."""
+        if not self._matrix.feature_set.extractor:  # another recipe's features lie elsewhere
+            return []
+        words, weights = descriptors()
+        measures = weights @ self._matrix.rows[self._sample].T.astype(np.float32)
+        best = np.argsort(-self._of_sample)[: max(len(self._sample) // 25, 3)]
+        quantiles = (measures[:, None] < measures[:, best, None]).mean(axis=(1, 2))
+        order = np.argsort(-quantiles, kind="stable")[:MOST_WORDS]
+        # A second word must be nearly as extreme as the first.
+        least = max(0.8, 1 - 3 * (1 - quantiles[order[0]]))
+        return [words[at] for at in sorted(order) if quantiles[at] >= least]
+
+    def _sum(self, rows: np.ndarray) -> np.ndarray:
+        codes = self._matrix.rows[rows[:, None], self._features]
+        return self._scores[np.arange(len(self._features)), codes] @ self.weights
+
+    def _normal_scores(self, codes: np.ndarray) -> np.ndarray:
+        return self._scores[np.arange(len(self._features)), codes[:, self._features]]
+
+    def _correct(self, marked: np.ndarray, liked: np.ndarray, shares: np.ndarray) -> None:
+        """Ridge regression on what the weighted sum leaves unexplained."""
+        marked, targets = marked - marked.mean(axis=0), liked - liked.mean()
+        sums, scaled = marked @ self.weights, marked * np.sqrt(shares)
+        slope = max(sums @ targets / (sums @ sums + 1e-9), 0.1)
+        system = scaled.T @ scaled + RIDGE * np.eye(len(shares))
+        correction = np.linalg.solve(system, scaled.T @ (targets - slope * sums))
+        self.weights = slope * self.weights + correction * np.sqrt(shares)
