@@ -2,7 +2,7 @@
 
     python benchmarks/rounds.py FOLDER [--sizes 100000 1000000] [--keep WORK_FOLDER]
 
-FOLDER has a folder for each label. A million photos need 6 GB of disk. Every timed round has 100
+FOLDER has a folder for each label. A million photos need 11 GB of disk. Every timed round has 100
 marks, gathered by a simulated user who wants one, two or five labels, and ends with 20 paths.
 """
 
@@ -19,6 +19,7 @@ from synthetic import enlarged
 from timing import seconds, workspace
 
 from morelike.core import Collection
+from morelike.core.options import READINGS
 from morelike.core.ranking import RANKERS
 
 PAGE = 20
@@ -53,6 +54,9 @@ def exhaustive(examples: object) -> object:
     return replace(RANKERS["auto"](examples), candidates=None)
 
 
+EXHAUSTIVE = replace(RANKERS["auto"], fit=exhaustive)
+
+
 def faiss_indexes(collection: Collection) -> dict[str, faiss.Index]:
     """Exact and 8-bit indexes of the same photos' 384 class-token values."""
     matrix = collection.snapshot().matrices["subject"].rows
@@ -82,13 +86,27 @@ def measure(collection: Collection, searches: int) -> dict[str, float]:
     figures = {name: round(1000 * median(each), 1) for name, each in times.items()}
     for kinds in KINDS:
         pages = [
-            (page(collection, each), page(collection, each, ranker=exhaustive))
+            (page(collection, each), page(collection, each, ranker=EXHAUSTIVE))
             for (its_kinds, _), each in marks.items()
             if its_kinds == kinds
         ]
         figures[f"recall_{kinds}_kinds"] = round(
             fmean(len({*a} & {*b}) / PAGE for a, b in pages), 3
         )
+    for follow in READINGS[1:]:  # the marks are of kinds, so these readings have to be asked for
+        one_kind = [each for (kinds, _), each in marks.items() if kinds == 1]
+        taken = [
+            seconds(lambda m=m, f=follow: page(collection, m, follow=f)) for m in one_kind * REPEATS
+        ]
+        pages = [
+            (
+                page(collection, m, follow=follow),
+                page(collection, m, follow=follow, ranker=EXHAUSTIVE),
+            )
+            for m in one_kind
+        ]
+        figures[f"{follow}_ms"] = round(1000 * median(taken), 1)
+        figures[f"recall_{follow}"] = round(fmean(len({*a} & {*b}) / PAGE for a, b in pages), 3)
     return figures
 
 

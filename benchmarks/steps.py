@@ -14,7 +14,8 @@ import numpy as np
 
 from morelike.core import Collection
 from morelike.core.evaluation import Setup, User, evaluate, pick_queries, read_labels
-from morelike.core.ranking.auto import Steps, auto
+from morelike.core.ranking.auto import auto
+from morelike.core.ranking.readings.steps import Steps
 
 FEATURES = ("look", "subject")
 WITHOUT = {

@@ -37,6 +37,8 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
         refinements.append(Refinement(sys.maxsize, mix.expand))
     if mix.whole.has_goal and steps.spread and trust["look"] < 0.8:
         refinements.append(Refinement(graph, mix.spread))
+    if mix.avoided:  # last, or spreading would even it out
+        refinements.append(Refinement(sys.maxsize, mix.avoid))
 
     def count(photos: int) -> int:
         least = graph_size(mix.marks) * 5 // 2
@@ -62,11 +64,11 @@ class _Mixture:
         folds = Folds(likes, stored.boxed, has_phrase)
         has_box = bool(stored.boxed[:likes].any())
         self._thing = self._look = None
-        self._avoided = []
+        self.avoided = []
         asks_for_thing = has_box or has_phrase or stored.follow == "thing"
         if stored.part_sets and steps.parts and (likes > 1 or asks_for_thing or stored.boxed.any()):
             thing = ThingReading(stored, folds, sample)
-            self._avoided = thing.avoided()
+            self.avoided = thing.avoided()
             if thing.queries and stored.follow in (None, "thing") and (likes > 1 or asks_for_thing):
                 self._thing = thing
         wants_look = stored.follow == "look" or (
@@ -103,11 +105,12 @@ class _Mixture:
             scores += trust["thing"] * np.where(np.isnan(thing), whole, thing)
         if self._look and trust["look"]:
             scores += trust["look"] * self._look.score(rows)
-        if self._avoided:
-            likeness = np.nan_to_num(np.max([query.score(rows) for query in self._avoided], axis=0))
-            free = AVOIDING_FROM if self.whole.has_goal else -np.inf
-            scores -= AVOIDING_WEIGHT * np.maximum(likeness, free)
         return scores
+
+    def avoid(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        likeness = np.nan_to_num(np.max([query.score(rows) for query in self.avoided], axis=0))
+        free = AVOIDING_FROM if self.whole.has_goal else -np.inf
+        return scores - AVOIDING_WEIGHT * np.maximum(likeness, free)
 
     def rough(self, snapshot: Snapshot) -> np.ndarray:
         from .scan import rough_part_scores, rough_scores

@@ -51,6 +51,7 @@ def run_search(
         codes_of(view, [each for each, (_, mark) in marks.items() if mark is side], sets, in_place)
         for side in (True, False)
     )
+    _check_phrases(view, options)
     usable, notices = _without_lacking_sets(view, options, sets, [*liked, *unliked])
 
     subset = subset_of(view, options.where, stacked)

@@ -13,7 +13,8 @@ from morelike.features.sets import SETS
 
 COUNT = 6000  # enough to need the scans, in a whole block and after it
 ROWS = np.arange(COUNT)
-KIND, THING, OTHER_THING, DARK = ROWS % 50 == 0, ROWS % 53 == 1, ROWS % 3 == 0, ROWS % 41 == 2
+KIND, THING, DARK = ROWS % 50 == 0, ROWS % 53 == 1, ROWS % 41 == 2
+OTHER_THING = (ROWS % 3 == 0) & (KIND | THING | (ROWS % 30 == 3))  # in a third of those
 CORNER = (0.6, 0.0, 1.0, 0.4)
 
 
