@@ -21,6 +21,7 @@ from .space import Points
 from .spreading import graph_size, spread_scores
 
 NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
+SCANNED = 0.25
 SCALING_PHOTOS = 192  # enough for a mean and a deviation
 EXPANDING_HITS = 8
 EXPANDING_LIKES = 20  # more likes than this need no help from hits
@@ -120,7 +121,10 @@ class _Mixture:
             gain = np.float32(weight / max(of_sample.std(), 1e-6))
             return (scores - of_sample.mean()) * gain
 
-        trust, columns = dict(self.trust), self.whole.columns
+        # A lesser reading only reorders what the others find, so it needs no scan of its own.
+        least = min(SCANNED, max(self.trust.values()))
+        trust = {name: share * (share >= least) for name, share in self.trust.items()}
+        columns = self.whole.columns
         queries = self._thing.queries if self._thing and trust["thing"] else []
         scanned = next((each for each in queries if each.space.layout.scanned), None)
         total = np.zeros(len(snapshot.keys), np.float32)
