@@ -13,11 +13,13 @@ from PIL import Image
 # The last two leave jagged edges that only the same filter reproduces.
 _FILTERS = (Image.Resampling.BICUBIC, Image.Resampling.NEAREST, Image.Resampling.BOX)
 _BLOCK = 8
+_AREA = 2 * _BLOCK
 _CONTRAST_STEPS = (8, 16, 32, 64, 128)
 _ENOUGH_BLOCKS = 40  # of one contrast, to tell what is usual for it
 _TIMES_USUAL = 1.5
 _LEAST_SLACK, _MOST_SLACK = 5.0, 11.0  # added to that: least if the pair has no noise at all
 _MOST_WHEN_FLAT, _MOST_PER_CONTRAST = 21.0, 0.2  # however noisy the pair
+_MEAN_WHEN_FLAT, _MEAN_PER_USUAL, _MEAN_PER_CONTRAST = 2.0, 0.15, 0.03
 _THUMBNAIL_LENIENCE = 1.6  # thumbnails add their own compression, and their sides are rounded
 _TONE_ON_AVERAGE, _COLOUR_ON_AVERAGE, _COLOUR_ANYWHERE = 1.5, 3.0, 24.0
 
@@ -58,7 +60,17 @@ def _same_details(first: Image.Image, second: Image.Image) -> bool:
     usual = _usual_differences(difference.ravel(), steps.ravel())
     slack = min(_LEAST_SLACK + 2 * usual[-1], _MOST_SLACK)
     allowed = np.minimum(slack + _TIMES_USUAL * usual[steps], _ceiling(contrast))
-    return bool((difference <= allowed).all())
+    if (difference > allowed).any():
+        return False
+    # Compression keeps the mean of a wider area. Something soft that moves, like a cloud, does not.
+    rows, columns = first.height // _AREA, first.width // _AREA
+    if not (rows and columns):
+        return True
+    box = 0, 0, columns * _AREA, rows * _AREA
+    a, b = (np.asarray(each.convert("F").reduce(_AREA, box)) for each in (first, second))
+    contrast = contrast[: 2 * rows, : 2 * columns].reshape(rows, 2, columns, 2).max(axis=(1, 3))
+    allowed = _MEAN_WHEN_FLAT + _MEAN_PER_USUAL * usual[-1] + _MEAN_PER_CONTRAST * contrast
+    return bool((np.abs(a - b) <= allowed).all())
 
 
 def _usual_differences(

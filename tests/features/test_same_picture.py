@@ -3,6 +3,7 @@ from io import BytesIO
 import pytest
 from documents import frame, invoice
 from photo_files import encoded
+from pictures import picture
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 from skimage import data
 
@@ -42,6 +43,13 @@ def test_a_faint_digit_counts_between_lossless_screenshots():
 
 def test_a_figure_that_moves_makes_another_frame():
     assert not same_picture(copy(frame(0, step=2)), copy(frame(1, step=2)))
+
+
+def test_soft_clouds_that_drift_make_another_frame():
+    clouds, frames = picture(3, (460, 100)).convert("L"), [CAT.copy(), CAT.copy()]
+    for drift, each in zip((0, 2), frames, strict=True):
+        each.paste(clouds, (-drift, 0))
+    assert not same_picture(*map(copy, frames))
 
 
 def test_edits_are_other_pictures():
