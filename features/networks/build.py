@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from ..errors import ModelUnavailable
 from ..sets import SETS, Model, SourceFile, load_function
-from .models import builds, is_built, model_folder, model_lock, model_of
+from .models import builds, delete_partial_downloads, is_built, model_folder, model_lock, model_of
 
 REPORT_SECONDS = 0.2
 
@@ -43,23 +43,34 @@ def source_files(model: Model, folder: Path | None, progress: ByteCount) -> dict
     return paths
 
 
-def _download(model: Model, file: SourceFile, progress: ByteCount) -> Path:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download
+def counter_class(progress: ByteCount, size: int) -> type[tqdm]:
+    """A progress bar for the hub that only counts the bytes of one file."""
+    before = progress.done
+    counts: list[int] = []  # Xet makes two bars, for the bytes received and those written
 
     class Counter(tqdm):
         def __init__(self, *_: Any, **options: Any) -> None:
             super().__init__(disable=True)
-            self._before = progress.done
-            progress.done += options.get("initial", 0)
+            self._number = len(counts)
+            counts.append(options.get("initial", 0))
 
         def update(self, n: float | None = 1) -> None:
-            progress.done = min(progress.done + int(n or 0), self._before + file.size)
+            counts[self._number] += int(n or 0)
+            progress.done = before + min(max(counts), size)
 
+    return Counter
+
+
+def _download(model: Model, file: SourceFile, progress: ByteCount) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import hf_hub_download
+
+    delete_partial_downloads(model)
+    counter = counter_class(progress, file.size)
     try:
         return Path(
             hf_hub_download(
-                model.repo, file.name, revision=model.revision, token=False, tqdm_class=Counter
+                model.repo, file.name, revision=model.revision, token=False, tqdm_class=counter
             )
         )
     except Exception as error:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..cache import cache_folder
@@ -48,6 +48,18 @@ def has_weights(name: str) -> bool:
 def is_ready(name: str) -> bool:
     """Whether the set needs no download: its model is built, or only has to be built again."""
     return is_built(name) or (bool(builds(name)) and has_weights(name))
+
+
+def delete_partial_downloads(model: Model) -> None:
+    """The hub never resumes the file of a download that was stopped, and never deletes it."""
+    from filelock import FileLock
+    from huggingface_hub import constants
+
+    cache, folder = Path(constants.HF_HUB_CACHE), f"models--{model.repo.replace('/', '--')}"
+    for partial in (cache / folder / "blobs").glob("*.incomplete"):
+        hubs_lock = cache / ".locks" / folder / f"{partial.name.partition('.')[0]}.lock"
+        with suppress(OSError), FileLock(hubs_lock, timeout=0):  # held while any program is at it
+            partial.unlink()
 
 
 @contextmanager
@@ -93,6 +105,9 @@ def prepare(
                     progress(news["done"], model_of(name).download_bytes)
         finally:
             builder.kill()
+            builder.wait()
+            if not is_built(name):
+                delete_partial_downloads(model_of(name))
     if not is_built(name):
         raise ModelUnavailable(f"The model for '{name}' is not available: {reason}")
     return True
