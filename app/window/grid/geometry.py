@@ -7,7 +7,8 @@ from PySide6.QtCore import QPoint, QRect
 
 GAP = 4
 HEADING_HEIGHT = 36
-CAPTION_HEIGHT = 42
+CAPTION_LINE = 18
+WIDE_CAPTION = 165  # Under a narrower tile, pixels and bytes each get a line.
 
 
 class GridGeometry:
@@ -28,7 +29,8 @@ class GridGeometry:
         self.columns = max(1, round(room / (tile_size + GAP)))
         self._across = room / self.columns
         self.side = max(1, int(self._across) - GAP)
-        self.step = self.side + GAP + (CAPTION_HEIGHT if captions else 0)
+        self.caption_lines = captions * (3 if self.side >= WIDE_CAPTION else 4)
+        self.step = self.side + GAP + captions * 2 * GAP + self.caption_lines * CAPTION_LINE
         self._heading = HEADING_HEIGHT if headings else 0
         counts = np.asarray(sizes, np.int64)
         heights = -(-counts // self.columns) * self.step + self._heading * (counts > 0)
@@ -39,6 +41,10 @@ class GridGeometry:
 
     def section_of(self, rank: int) -> int:
         return int(self._firsts.searchsorted(rank, "right")) - 1
+
+    def section_ranks(self, rank: int) -> range:
+        section = self.section_of(rank)
+        return range(self._firsts[section], self._firsts[section + 1])
 
     def rect(self, rank: int) -> QRect:
         section = self.section_of(rank)

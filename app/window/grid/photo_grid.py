@@ -15,6 +15,7 @@ from .geometry import HEADING_HEIGHT, GridGeometry
 from .tile_painter import TilePainter
 
 KEEP_OLD_PAGE_MS = 150
+RIVALS = 12  # How many tiles on either side a caption is held against.
 
 
 class PhotoGrid(QAbstractScrollArea):
@@ -136,7 +137,14 @@ class PhotoGrid(QAbstractScrollArea):
             brush.veil(rect, 105)  # Lighter than an unliked tile's: these are unjudged.
         brush.badges(rect, tile)
         if self._captions and isinstance(tile.example, Photo):
-            brush.caption(rect, tile.example)
+            brush.caption(rect, tile.example, self._beside(rank), self.arrangement.caption_lines)
+
+    def _beside(self, rank: int) -> list[Photo]:
+        """The photos of its section that a tile's caption must tell it from."""
+        section = self.arrangement.section_ranks(rank)
+        near = range(max(rank - RIVALS, section.start), min(rank + RIVALS + 1, section.stop))
+        tiles = map(self.photos.tiles.get, near)
+        return [tile.example for tile in tiles if tile and isinstance(tile.example, Photo)]
 
     def _ranks_in(self, rect: QRect) -> range:
         return self.arrangement.between(rect.top() + self.offset, rect.bottom() + self.offset)

@@ -1,5 +1,6 @@
 """How one tile looks: its picture, mark, badges and buttons."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSizeF, Qt
@@ -8,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from ....core import Photo
 from ....core.text import readable
 from ..state.paging import Tile
-from ..support.text import byte_size, dotted
 from ..widgets.theme import Theme
-from .geometry import CAPTION_HEIGHT
+from .captions import caption_lines
+from .geometry import CAPTION_LINE
 
 SHADE = QColor(16, 17, 20, 175)
 WHITE = "#ffffff"
@@ -109,11 +110,14 @@ class TilePainter:
         fill = QColor(colours.get(button.name, self._colours.accent)) if lit else SHADE
         self._disc(button.rect(rect), fill, button.name)
 
-    def caption(self, rect: QRect, photo: Photo) -> None:
-        line = QRect(rect.left(), rect.bottom() + 4, rect.width() - 6, CAPTION_HEIGHT // 2 - 3)
-        facts = dotted(f"{photo.width} × {photo.height}", byte_size(photo.size))
-        self.text(line, photo.relative, self._colours.text)
-        self.text(line.translated(0, line.height()), facts, self._colours.muted)
+    def caption(self, rect: QRect, photo: Photo, others: Sequence[Photo], lines: int) -> None:
+        line = QRect(rect.left(), rect.bottom() + 4, rect.width() - 4, CAPTION_LINE)
+        advance = self._painter.fontMetrics().horizontalAdvance
+        texts = caption_lines(photo, others, lambda text: advance(text) < line.width(), lines)
+        for number, text in enumerate(texts):
+            self._painter.setPen(QColor(self._colours.muted if number > 1 else self._colours.text))
+            place = line.translated(0, number * CAPTION_LINE)
+            self._painter.drawText(place, LEFT | Qt.TextFlag.TextSingleLine, text)
 
     def text(self, rect: QRect, text: str, colour: str) -> None:
         metrics = self._painter.fontMetrics()
