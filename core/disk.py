@@ -1,11 +1,15 @@
 """Writing files so that a crash leaves them usable, and noticing when someone else wrote them."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
+
+if sys.platform != "win32":
+    import fcntl
 
 SUSPECT = ""  # a recorded stamp that matches no file, and so asks for a verification
 
@@ -57,17 +61,14 @@ def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             yield stream
         return
     path = Path(os.path.realpath(path))
-    draft = draft_beside(path)
-    try:
-        with open(draft, "xb", opener=partial(os.open, mode=mode)) as stream:
+    with open_draft(path.parent, mode) as (draft, stream):
+        with stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
         with suppress(OSError):  # it is new, or the drive keeps no permissions
             draft.chmod(path.stat().st_mode)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def replace_contents(path: Path, data: bytes, mode: int = 0o600) -> None:
@@ -78,3 +79,42 @@ def replace_contents(path: Path, data: bytes, mode: int = 0o600) -> None:
 def draft_beside(path: Path) -> Path:
     """A new, hidden name in the same folder."""
     return path.with_name(f".morelike-{os.urandom(6).hex()}.part")
+
+
+@contextmanager
+def open_draft(folder: Path, mode: int = 0o666) -> Iterator[tuple[Path, BinaryIO]]:
+    """A new hidden file, to write, close and rename. Otherwise it is deleted at the end."""
+    draft = draft_beside(folder / "draft")
+    with ExitStack() as stack:
+        stack.callback(draft.unlink, missing_ok=True)
+        stream = stack.enter_context(open(draft, "xb", opener=partial(os.open, mode=mode)))
+        if sys.platform != "win32":  # where a file that is open cannot be deleted anyway
+            stack.callback(os.close, held := os.dup(stream.fileno()))
+            with suppress(OSError):  # the drive has no locks
+                fcntl.flock(held, fcntl.LOCK_EX)
+        yield draft, stream
+
+
+def delete_abandoned_drafts(folder: Path) -> None:
+    """Delete what `open_draft` left when its process was killed. Drafts in use are locked."""
+    for draft in folder.glob(f".morelike-{'[0-9a-f]' * 12}.part"):
+        with suppress(OSError):
+            if sys.platform != "win32":
+                with draft.open("r+b") as stream:
+                    fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            draft.unlink()
+
+
+def publish_new(targets: Mapping[Path, Path]) -> None:
+    """Give all these drafts their names, or none. Raises FileExistsError rather than overwrite."""
+    with ExitStack() as undo:
+        for draft, target in targets.items():
+            try:
+                os.link(draft, target)
+                undo.callback(target.unlink)
+            except OSError:  # the name is taken, or the drive has no hard links, like FAT
+                if os.path.lexists(target):
+                    raise FileExistsError(target) from None
+                draft.rename(target)
+                undo.callback(target.rename, draft)
+        undo.pop_all()

@@ -1,15 +1,11 @@
-"""Copy photos to a folder, or export a list of them."""
+"""Exports a list of photos, a line at a time."""
 
-import errno
 import json
-import os
-import shutil
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ..features.errors import MorelikeError
 from .output_files import write_csv, write_text
@@ -24,64 +20,8 @@ LIST_VERSION = 1
 _COLUMNS = ("rank", "score", "path", "relative", "taken", "camera", "width", "height", "format")
 
 
-class Copies(NamedTuple):
-    copied: list[Path]  # the new files
-    failed: dict[Photo, str]  # with the reason
-
-
-def copy_photos(
-    photos: Sequence[Photo],
-    folder: Path,
-    progress: Callable[[int, int], object] | None = None,
-    cancel: threading.Event | None = None,
-) -> Copies:
-    """Copy the originals into a folder. A name that is taken gets a number, as in "a (2).jpg"."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise MorelikeError(f"Cannot make the folder {folder}: {error.strerror}") from error
-    copies = Copies([], {})
-    tried: Counter[str] = Counter()
-    for done, photo in enumerate(photos, 1):
-        if cancel and cancel.is_set():
-            break
-        try:
-            copies.copied.append(_copy(photo.path, folder, tried))
-        except OSError as error:
-            reason = error.strerror or str(error)
-            copies.failed[photo] = "the original is offline" if photo.offline else reason
-            if error.errno == errno.ENOSPC:
-                copies.failed.update(dict.fromkeys(photos[done:], reason))
-                break
-        if progress:
-            progress(done, len(photos))
-    return copies
-
-
-def _copy(source: Path, folder: Path, tried: Counter[str]) -> Path:
-    with source.open("rb") as original:
-        target, copy = _create(source, folder, tried)
-        try:
-            with copy:
-                shutil.copyfileobj(original, copy)
-        except BaseException:
-            target.unlink()
-            raise
-    with suppress(OSError):  # some drives keep no dates, and the copy is good without
-        status = source.stat()
-        os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
-    return target
-
-
-def _create(source: Path, folder: Path, tried: Counter[str]) -> tuple[Path, BinaryIO]:
-    while True:
-        tried[source.name] += 1
-        number = tried[source.name]
-        target = folder / (
-            f"{source.stem} ({number}){source.suffix}" if number > 1 else source.name
-        )
-        with suppress(FileExistsError):
-            return target, target.open("xb")
+class _Cancelled(Exception):
+    pass
 
 
 def describe(item: "Photo | Hit") -> dict[str, Any]:
@@ -100,16 +40,44 @@ def describe(item: "Photo | Hit") -> dict[str, Any]:
     }
 
 
-def write_list(items: "Iterable[Photo | Hit]", path: Path) -> int:
-    """Write a .csv, .json or .txt file, by its suffix, and return how many photos it lists."""
+def write_list(
+    items: "Iterable[Photo | Hit]",
+    path: Path,
+    progress: Callable[[int], object] | None = None,
+    cancel: threading.Event | None = None,
+) -> int | None:
+    """Write a .csv, .json or .txt file, by its suffix, and return how many photos it lists.
+
+    If it is cancelled it returns None, and as after a failure, a file that was there stays.
+    """
     suffix = path.suffix.lower()
     if suffix not in LIST_SUFFIXES:
         raise MorelikeError(f"Cannot write {path.name}: end the name in .csv, .json or .txt")
-    rows = [{"rank": rank, **describe(item)} for rank, item in enumerate(items, 1)]
-    if suffix == ".json":
-        write_text(path, json.dumps({"version": LIST_VERSION, "photos": rows}, indent=1) + "\n")
-    elif suffix == ".csv":
-        write_csv(path, [_COLUMNS, *([row[column] for column in _COLUMNS] for row in rows)])
-    else:
-        write_text(path, (f"{one_line(row['path'])}\n" for row in rows))
-    return len(rows)
+    count = 0
+
+    def rows() -> Iterator[dict[str, Any]]:
+        nonlocal count
+        for count, item in enumerate(items, 1):
+            if cancel and cancel.is_set():
+                raise _Cancelled
+            yield {"rank": count, **describe(item)}
+            if progress:
+                progress(count)
+
+    try:
+        if suffix == ".json":
+            write_text(path, _json_pieces(rows()))
+        elif suffix == ".csv":
+            write_csv(path, chain([_COLUMNS], ([row[each] for each in _COLUMNS] for row in rows())))
+        else:
+            write_text(path, (f"{one_line(row['path'])}\n" for row in rows()))
+    except _Cancelled:
+        return None
+    return count
+
+
+def _json_pieces(rows: Iterable[dict[str, Any]]) -> Iterator[str]:
+    yield f'{{"version": {LIST_VERSION}, "photos": ['
+    for number, row in enumerate(rows):
+        yield f"{',' if number else ''}\n {json.dumps(row)}"
+    yield "\n]}\n"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..features.errors import MorelikeError
-from .disk import whole_file
+from .disk import delete_abandoned_drafts, whole_file
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _BAD_NAMES = "surrogateescape" if os.name == "posix" else "replace"
@@ -18,6 +18,7 @@ _BAD_NAMES = "surrogateescape" if os.name == "posix" else "replace"
 @contextmanager
 def output_file(path: Path) -> Iterator[BinaryIO]:
     try:
+        delete_abandoned_drafts(Path(os.path.realpath(path)).parent)
         with whole_file(path) as stream:
             yield stream
     except OSError as error:

@@ -55,8 +55,13 @@ def run(folders: list[Path], demo: bool = False) -> int:
     application = start_application()
     window = open_window(folders, demo)
     sys.excepthook = lambda kind, error, trace: window.services.tasks.report(error)
+
+    def end() -> None:
+        window.services.jobs.cancel_all()  # Nobody is there to be asked about them.
+        application.quit()
+
     for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, lambda *_: QTimer.singleShot(0, application.quit))
+        signal.signal(ending, lambda *_: QTimer.singleShot(0, end))
     # Python handles a signal only when some Python runs.
     heartbeat = QTimer(window, interval=300)
     heartbeat.timeout.connect(lambda: None)

@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
 
         self.session = session = Session(tasks, self)
         session.collection_changed.connect(lambda: services.thumbnails.use(session.collection))
-        self.navigation = navigation = Navigation(tasks, session, self)
+        self.navigation = navigation = Navigation(tasks, services.jobs, session, self)
         self.indexer = indexer = Indexer(tasks, self)
         self.current = current = CurrentPhotos(tasks, session, navigation, self)
 
@@ -160,7 +160,9 @@ class MainWindow(QMainWindow):
         self._drops.drop(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.opener.may_leave("Quit", self.close):
+        if not (
+            self.photo_sender.may_quit(self.close) and self.opener.may_leave("Quit", self.close)
+        ):
             event.ignore()
             return
         self.services.settings["geometry"] = self.saveGeometry().toBase64().toStdString()

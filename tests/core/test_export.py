@@ -1,14 +1,15 @@
 import csv
 import json
 import os
-import shutil
 import threading
+import tracemalloc
+from itertools import repeat
 
 import pytest
 from pictures import photo
 
 from morelike.core import Collection, MorelikeError
-from morelike.core.export import copy_photos, write_list
+from morelike.core.export import write_list
 
 NAMES = ["=1+1.jpg", "a/same.jpg", "b/same.jpg", os.fsdecode(b"caf\xe9.jpg"), 'two\n"lines".jpg']
 
@@ -25,34 +26,6 @@ def collection(tmp_path):
 @pytest.fixture
 def photos(collection):
     return [collection.photo(collection.roots[0] / name) for name in NAMES]
-
-
-def test_copies_overwrite_nothing(photos, tmp_path):
-    out = tmp_path / "out"
-    out.mkdir()
-    (out / "same.jpg").write_text("mine")
-    steps = []
-    copied, failed = copy_photos(photos, out, lambda *step: steps.append(step))
-    assert [path.name for path in copied[1:3]] == ["same (2).jpg", "same (3).jpg"]
-    assert (out / "same.jpg").read_text() == "mine"
-    assert (failed, steps[-1]) == ({}, (5, 5))
-    for original, copy in zip(photos, copied, strict=True):
-        assert copy.read_bytes() == original.path.read_bytes()
-        assert copy.stat().st_mtime_ns == original.path.stat().st_mtime_ns
-
-
-def test_offline_originals_are_named_and_leave_no_file(collection, tmp_path):
-    shutil.rmtree(collection.roots[0])
-    collection.update(["look"])
-    photos = [hit.photo for hit in collection.browse()]
-    copies = copy_photos(photos, tmp_path / "out")
-    assert copies == ([], dict.fromkeys(photos, "the original is offline"))
-    assert not list((tmp_path / "out").iterdir())
-
-
-def test_copying_can_be_cancelled(photos, tmp_path):
-    cancel = threading.Event()
-    assert len(copy_photos(photos, tmp_path / "out", lambda *_: cancel.set(), cancel).copied) == 1
 
 
 def test_lists_keep_any_name(collection, photos, tmp_path):
@@ -76,3 +49,20 @@ def test_hits_are_listed_with_their_scores(collection, photos, tmp_path):
     assert [row["score"] for row in listed] == [hit.score for hit in hits]
     with pytest.raises(MorelikeError, match=r"\.csv"):
         write_list(hits, tmp_path / "list.jpg")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "txt"])
+def test_a_long_list_takes_little_memory(photos, tmp_path, suffix):
+    tracemalloc.start()
+    written = write_list(repeat(photos[1], 10_000), tmp_path / f"list.{suffix}")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (written, peak < 600_000) == (10_000, True)
+
+
+def test_a_cancelled_list_leaves_the_old_one(photos, tmp_path):
+    (tmp_path / "out").mkdir()
+    path, cancel = tmp_path / "out/list.json", threading.Event()
+    assert write_list([], path) == 0
+    assert write_list(photos, path, lambda done: done == 2 and cancel.set(), cancel) is None
+    assert (list(path.parent.iterdir()), json.loads(path.read_text())["photos"]) == ([path], [])

@@ -34,6 +34,8 @@ def advise(session: Session, navigation: Navigation, indexer: Indexer) -> Advice
         command = "undo" if view in SEARCH_VIEWS and session.undo_states else "rescan"
         return "warning", "That did not work", navigation.error, command
     if view is View.DUPLICATES:
+        if caveats := navigation.content.summary:
+            return "copy", "No duplicates found", caveats, "explore"
         return "found", "No duplicates", "No photo has a copy in this collection.", "explore"
     if session.where:
         return "filter", "No photo passes the filter", "Widen it, or clear it.", "clear_filter"

@@ -1,18 +1,25 @@
 """Opens, copies or drags the chosen photos, copies them to a folder, or exports their list."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDrag, QGuiApplication
 
-from ....core import Photo
-from ....core.export import Copies, copy_photos, write_list
+from ....core import Collection, Hit, Photo
+from ....core.copying import Copies, Shot, copy_photos
+from ....core.export import write_list
 from ....core.text import counted
 from ..state.current_photos import CurrentPhotos
+from ..state.jobs import ReportProgress
 from ..state.navigation import Navigation
+from ..state.paging import photo_of, read_entries
+from ..state.selection import Selection
 from ..state.session import Session
+from ..state.view_content import SEARCH_VIEWS, View
 from ..support import desktop
 from ..support.text import listed
 from ..widgets import dialogs
@@ -20,9 +27,8 @@ from ..widgets.services import Services
 
 MOST_TO_OPEN = 20
 MOST_TO_PASS_ON = 5000
+MOST_TO_NAME = 12
 LIST_KINDS = "Spreadsheet (*.csv);;JSON (*.json);;Plain list of paths (*.txt)"
-
-PhotoReader = Callable[[], list[Photo]]
 
 
 class PhotoSender(QObject):
@@ -82,55 +88,108 @@ class PhotoSender(QObject):
         self._with_originals("drag", MOST_TO_PASS_ON, begin)
 
     def copy_to(self) -> None:
-        read = self._reader()
+        entries, shot, count = self._entries(), self._shot(), self.count
+
+        def copy(folder: Path, report: ReportProgress, cancel: threading.Event) -> Copies:
+            photos = [photo_of(each) for each in takewhile(lambda _: not cancel.is_set(), entries)]
+            if cancel.is_set():
+                return Copies(cancelled=True)
+            return copy_photos(photos, folder, report, cancel, shot)
 
         def begin(folder: Path) -> None:
             self._services.jobs.run(
                 lambda done, total: f"Copying {done:,} of {total:,}" if total else "Copying",
-                lambda report, cancel: copy_photos(read(), folder, report, cancel),
-                partial(self._report_copies, folder),
+                partial(copy, folder),
+                partial(self._report_copies, folder, count),
+                if_stopped=f"Photos are still being copied to {folder}. The finished ones stay.",
             )
 
-        dialogs.choose_folder(self._window, f"Copy {counted(self.count)} to", begin)
+        dialogs.choose_folder(self._window, f"Copy {counted(count)} to", begin)
 
     def export(self) -> None:
-        read = self._reader()
+        entries, count = self._entries(), self.count
+        scored = self._navigation.view in SEARCH_VIEWS  # Other views' hits all score zero.
+        offline: list[Path] = []
+        offline_count = 0
 
-        def write(path: Path) -> tuple[str, list[Photo]]:
-            photos = read()
-            count = write_list(photos, path)
-            return f"Listed {counted(count)} in {path.name}.", [p for p in photos if p.offline]
+        def items() -> Iterator[Hit | Photo]:
+            nonlocal offline_count
+            for entry in entries:
+                if (photo := photo_of(entry)).offline:
+                    offline_count += 1
+                    if offline_count <= MOST_TO_NAME:
+                        offline.append(photo.path)
+                yield entry if scored else photo
+
+        def write(path: Path, report: ReportProgress, cancel: threading.Event) -> int | None:
+            return write_list(items(), path, lambda done: report(done, count), cancel)
+
+        def finish(path: Path, written: int | None) -> None:
+            if written is None:
+                self._services.notify(f"Cancelled. Nothing was written to {path.name}.")
+            else:
+                self._report(f"Listed {counted(written)} in {path.name}.", offline, offline_count)
 
         def begin(path: Path) -> None:
-            self._services.tasks.run(
-                "background", lambda: write(path), lambda r: self._report(*r), lasting=True
+            self._services.jobs.run(
+                lambda done, total: f"Listing {done:,} of {total:,}" if total else "Listing",
+                partial(write, path),
+                partial(finish, path),
+                if_stopped=f"The list {path.name} is not finished, and would not be written.",
             )
 
-        title = f"Export a list of {counted(self.count)}"
+        title = f"Export a list of {counted(count)}"
         dialogs.choose_new_file(self._window, title, "photos.csv", LIST_KINDS, begin)
+
+    def may_quit(self, quit: Callable[[], object]) -> bool:
+        """False while files are being written. The user is asked, and may still choose `quit`."""
+        jobs = self._services.jobs
+        if losses := jobs.at_stake:
+            dialogs.confirm(
+                self._window,
+                "Quit before this is finished?",
+                listed(losses),
+                "Stop and quit",
+                lambda: (jobs.cancel_all(), QTimer.singleShot(0, self, quit)),
+            )
+        return not losses
 
     @property
     def _narrowed(self) -> bool:
         return self._current.viewing or bool(self._current.selection)
 
-    def _reader(self) -> PhotoReader:
-        found, collection = self._navigation.found, self._session.collection
-        if found is None or self._narrowed:
-            read = self._current.chosen_reader()
+    def _entries(self) -> Iterator[Hit | Photo]:
+        """What to act on, as it is chosen now. Iterate off the GUI thread."""
+        current, found = self._current, self._navigation.found
+        if found is not None and not self._narrowed:
+            entries = read_entries(found, found.selection(self._session.search))
+        elif current.uses_selection:
+            entries = read_entries(current.tiles.source, current.selection)
+        elif current.rank is not None:
+            entries = read_entries(current.tiles.source, Selection.span(current.rank, current.rank))
         else:
-            read = partial(found.photos, self._session.search)
-        if collection and self._navigation.outdated:  # The tiles may hold paths from before a move.
-            return lambda: [collection.find(photo.ref) or photo for photo in read()]
-        return read
+            entries = iter([current.photo] if isinstance(current.photo, Photo) else [])
+        if (collection := self._session.collection) and self._navigation.outdated:
+            return map(partial(_followed, collection), entries)
+        return entries
+
+    def _shot(self) -> Shot | None:
+        """The files that go with a photo: those that its tile stands for."""
+        collection, formats = self._session.collection, self._session.where.formats
+        if collection is None or self._navigation.view in (View.STACK, View.DUPLICATES):
+            return None  # There, each file has a tile of its own.
+        return lambda photo: [
+            each for each in collection.shot(photo) if not formats or each.format in formats
+        ]
 
     def _with_originals(self, verb: str, most: int, act: Callable[[list[Photo]], str]) -> None:
         if self.count > most:
             self._services.notify(f"Select at most {counted(most)} to {verb}, or copy to a folder.")
             return
-        read = self._reader()
+        photos = map(photo_of, self._entries())
 
         def sort() -> tuple[list[Photo], list[Photo]]:
-            there = {photo: not photo.offline and photo.path.exists() for photo in read()}
+            there = {photo: not photo.offline and photo.path.exists() for photo in photos}
             return [p for p in there if there[p]], [p for p in there if not there[p]]
 
         def finish(present: list[Photo], absent: list[Photo]) -> None:
@@ -139,28 +198,43 @@ class PhotoSender(QObject):
                 names = listed([photo.relative for photo in absent], 3).replace("\n", ", ")
                 self._services.notify(f"{message} Offline, and left out: {names}")
             elif message:
-                self._report(message, absent)
+                self._report(message, [photo.path for photo in absent], len(absent))
 
         self._services.tasks.run("background", sort, lambda both: finish(*both))
 
-    def _report(self, message: str, offline: Sequence[Photo]) -> None:
-        if offline:
-            heading = f"{counted(len(offline), 'original is', 'originals are')} offline"
-            names = listed([photo.path for photo in offline])
+    def _report(self, message: str, offline: Sequence[Path], count: int) -> None:
+        if count:
+            heading = f"{counted(count, 'original is', 'originals are')} offline"
+            names = listed(offline, MOST_TO_NAME, count)
             dialogs.tell(
                 self._window, heading, f"{message} Connect the drive that holds:\n\n{names}"
             )
         else:
             self._services.notify(message)
 
-    def _report_copies(self, folder: Path, copies: Copies) -> None:
-        message = f"Copied {counted(len(copies.copied))} to {folder}."
-        if copies.failed:
-            reasons = listed([f"{photo.relative}: {why}" for photo, why in copies.failed.items()])
-            heading = f"{counted(len(copies.failed))} could not be copied"
-            dialogs.tell(self._window, heading, f"{message}\n\n{reasons}")
+    def _report_copies(self, folder: Path, asked: int, copies: Copies) -> None:
+        done, message = len(copies.copied), f"Copied {counted(len(copies.copied))} to {folder}"
+        if copies.cancelled:
+            message = f"Cancelled after copying {done:,} of {counted(asked)} to {folder}"
+        along = counted(len(copies.along), "related file")
+        message += f", with {along}." if copies.along else "."
+        problems = {photo.path: why for photo, why in copies.failed.items()} | copies.left_behind
+        if problems:
+            counts = {"photo": len(copies.failed), "related file": len(copies.left_behind)}
+            what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+            reasons = listed([f"{path}: {why}" for path, why in problems.items()])
+            dialogs.tell(self._window, f"{what} could not be copied", f"{message}\n\n{reasons}")
         else:
             self._services.notify(message)
+
+
+def _followed(collection: Collection, entry: Hit | Photo) -> Hit | Photo:
+    """The entry with its photo as it is now: a tile may hold its path from before a move."""
+    photo = collection.find(photo_of(entry).ref) or photo_of(entry)
+    if isinstance(entry, Photo):
+        return photo
+    entry.photo = photo
+    return entry
 
 
 def _files(photos: Sequence[Photo]) -> QMimeData:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ....core import Hit, Photo, Results
 from ....core.work import Search
-from .paging import PhotoOrPicture, read_photos
+from .paging import PhotoOrPicture
 from .selection import Selection
 
 DEFAULT_CUTOFF = 20
@@ -74,9 +74,6 @@ class FoundPhotos:
             chosen[self._ranks_of(search.like)] = True
             last = self._last = search, Selection.of(chosen)
         return last[1]
-
-    def photos(self, search: Search) -> list[Photo]:
-        return read_photos(self, self.selection(search))
 
     def _ranks_of(self, examples: Sequence[PhotoOrPicture]) -> list[int]:
         """The ranks of those that have a tile. No photo is read for this."""

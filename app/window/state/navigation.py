@@ -1,14 +1,16 @@
 """Which view is shown, and its content, kept in step with the search and the collection."""
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ....core import Filter, Photo, Results
+from ....core import Collection, Filter, Photo, Results
 from ..support.tasks import Tasks
 from . import view_content
 from .found import FoundPhotos, included_in
+from .jobs import Jobs
 from .session import Session
 from .view_content import SEARCH_VIEWS, View, ViewContent
 
@@ -20,9 +22,10 @@ class Navigation(QObject):
     content_changed = Signal()
     refreshing = Signal()  # Whatever was read from the collection should be read again.
 
-    def __init__(self, tasks: Tasks, session: Session, parent: QObject) -> None:
+    def __init__(self, tasks: Tasks, jobs: Jobs, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self._tasks = tasks
+        self._tasks, self._jobs = tasks, jobs
+        self._duplicates_job: threading.Event | None = None
         self._session = session
         self.view = self._before_stack = View.EXPLORE
         self.content = ViewContent()
@@ -98,6 +101,7 @@ class Navigation(QObject):
         self.changed.emit()
 
     def refresh(self) -> None:
+        self._drop_duplicates_job()
         self._outdated.clear()
         self._round_outdated = False
         self.refreshing.emit()
@@ -122,6 +126,7 @@ class Navigation(QObject):
             self._tasks.run("search", read, show, lambda error: None, key=(self, "extend"))
 
     def _reset(self) -> None:
+        self._drop_duplicates_job()
         self._contents.clear()
         self._scopes.clear()
         self._outdated.clear()
@@ -173,6 +178,9 @@ class Navigation(QObject):
         self._old_tiles_timer.start()
         if view in SEARCH_VIEWS and session.running:
             self.changed.emit()
+        elif view is View.DUPLICATES and session.collection:
+            self._find_duplicates(session.collection)
+            self.changed.emit()
         elif view in self._contents:
             self._show(self._contents[view])
         elif view is View.RESULTS and session.results is not None and session.state.shown_round:
@@ -180,11 +188,34 @@ class Navigation(QObject):
         elif reader := self._reader(view):
             if view is not View.FOUND:  # It is as old as its round.
                 self._outdated.discard(view)
-            lane = "background" if view is View.DUPLICATES else "search"
-            self._tasks.run(lane, reader, self._show, self._fail, key=self)
+            self._tasks.run("search", reader, self._show, self._fail, key=self)
             self.changed.emit()
         else:
             self._show(ViewContent(), session.error)
+
+    def _find_duplicates(self, collection: Collection) -> None:
+        """Anew for each visit, because files may have been deleted since the last."""
+        if self._duplicates_job:
+            return
+        self._outdated.discard(View.DUPLICATES)
+
+        def end(content: ViewContent, error: str = "") -> None:
+            if self._duplicates_job is job:
+                self._duplicates_job = None
+                if self.view is View.DUPLICATES:
+                    self._show(content, error)
+
+        job = self._duplicates_job = self._jobs.run(
+            lambda done, total: "Checking for copies" + f": {done:,} of {total:,}" * bool(total),
+            partial(view_content.duplicates, collection),
+            end,
+            lambda error: end(ViewContent(), str(error)),
+        )
+
+    def _drop_duplicates_job(self) -> None:
+        if self._duplicates_job:
+            self._duplicates_job.set()
+        self._duplicates_job = None
 
     def _reader(self, view: View) -> Callable[[], ViewContent] | None:
         session = self._session
@@ -195,8 +226,6 @@ class Navigation(QObject):
             return None
         if view is View.EXPLORE:
             return partial(view_content.explore, collection, self._where, self._seed)
-        if view is View.DUPLICATES:
-            return partial(view_content.duplicates, collection)
         return partial(view_content.browse, collection, self._where, self.scope(view), view)
 
     def _show(self, content: ViewContent, error: str = "") -> None:

@@ -1,7 +1,7 @@
 """A long, lazy sequence of photos, read a page at a time off the GUI thread."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -38,14 +38,20 @@ def read_tiles(source: TileSource, ranks: range) -> list[Tile]:
     ]
 
 
+def read_entries(source: TileSource, selection: Selection) -> Iterator[Hit | Photo]:
+    """The selected photos, with their scores if they have any, a few pages at a time."""
+    for run in selection.runs:
+        for start in run[:: 16 * PAGE]:
+            entries = source[start : min(start + 16 * PAGE, run.stop)]
+            yield from (entry for entry in entries if not isinstance(entry, Picture))
+
+
+def photo_of(entry: Hit | Photo) -> Photo:
+    return entry if isinstance(entry, Photo) else entry.photo
+
+
 def read_photos(source: TileSource, selection: Selection) -> list[Photo]:
-    return [
-        tile.example
-        for run in selection.runs
-        for start in run[:: 16 * PAGE]
-        for tile in read_tiles(source, range(start, min(start + 16 * PAGE, run.stop)))
-        if isinstance(tile.example, Photo)
-    ]
+    return list(map(photo_of, read_entries(source, selection)))
 
 
 class PagedTiles:

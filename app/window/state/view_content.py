@@ -1,5 +1,6 @@
 """What each view holds. Call the functions that take a collection off the GUI thread."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -108,9 +109,17 @@ def position_label(view: View, photo: Photo) -> str:
     return photo.relative.rpartition("/")[0] if view is View.FOLDERS else ""
 
 
-def duplicates(collection: Collection) -> ViewContent:
-    if not (groups := collection.duplicates()):
-        return ViewContent()
+def duplicates(
+    collection: Collection, progress: Callable[[int, int], object], cancel: threading.Event
+) -> ViewContent:
+    groups, caveats = collection.duplicates(progress, cancel), ""
+    if groups.cancelled:
+        caveats += "Stopped before every photo was checked. "
+    if groups.unchecked:
+        files = counted(groups.unchecked, "file is", "files are")
+        caveats += f"{files} left out: offline, changed or unreadable. "
+    if not groups:
+        return ViewContent(summary=caveats.strip())
     photos = [photo for group in groups for photo in group]
 
     def title(index: int) -> str:
@@ -119,10 +128,10 @@ def duplicates(collection: Collection) -> ViewContent:
         return (
             counted(len(group), "identical copy", "identical copies")
             if exact
-            else f"{counted(len(group), 'version')} of one photo"
+            else f"{len(group):,} copies of one picture, the best first"
         )
 
-    summary = f"{counted(len(groups), 'group')} of copies. Morelike never deletes a photo."
+    summary = f"{counted(len(groups), 'group')} of copies. {caveats}Morelike never deletes a photo."
     return ViewContent(photos, summary, Sections(np.array(list(map(len, groups))), title), True)
 
 

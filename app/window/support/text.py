@@ -26,10 +26,11 @@ def date_and_time(when: datetime) -> str:
     return f"{when.day} {when:%B %Y, %H:%M}"
 
 
-def listed(names: Sequence[object], most: int = 12) -> str:
+def listed(names: Sequence[object], most: int = 12, total: int = 0) -> str:
+    """Give a `total` if `names` are only the first few."""
     lines = [readable(name) for name in names[:most]]
-    if len(names) > most:
-        lines.append(f"and {len(names) - most:,} more")
+    if more := max(total, len(names)) - len(lines):
+        lines.append(f"and {more:,} more")
     return "\n".join(lines)
 
 

@@ -34,6 +34,11 @@ def test_copies_stack_and_duplicates_groups_them_with_resized_ones(browsing, pic
     user.click("Duplicates")
     assert sorted(user.names()) == ["original copy.jpg", "original.jpg", "small.jpg"]
     assert "1 group of copies" in user.text()
+    original.unlink()
+    user.click("Explore")
+    user.click("Duplicates")
+    assert user.names() == ["original copy.jpg", "small.jpg"]
+    assert "1 file is left out" in user.window.navigation.content.summary
 
 
 def test_filters_narrow_every_view_and_say_when_nothing_passes(browsing, pictures):

@@ -1,10 +1,16 @@
+import csv
 import json
+import threading
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 from driver import NO_KEYS
+from pictures import photo
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QGuiApplication
+
+from morelike.app.window.flows import send_photos
 
 
 class Desktop(QObject):
@@ -84,3 +90,63 @@ def test_originals_that_are_not_there_are_named(browsing, tmp_path):
     user.choose(tmp_path)
     assert "1 photo could not be copied" in user.text()
     assert gone.relative in user.text()
+
+
+def test_a_list_has_the_scores_of_results_and_none_for_browsing(browsing, tmp_path):
+    def exported(name):
+        user.press("Ctrl+A", "Ctrl+E")
+        user.choose(tmp_path / name)
+        with open(tmp_path / name, encoding="utf-8-sig") as file:
+            return [row["score"] for row in csv.DictReader(file)]
+
+    user = browsing
+    assert set(exported("explore.csv")) == {""}
+    user.press("Esc", "Right", "M")
+    scores = [hit.score for hit in user.window.session.results]
+    assert list(map(float, exported("results.csv"))) == scores
+
+
+def test_a_tile_is_copied_with_all_its_files_and_the_window_counts_them(
+    browsing, pictures, tmp_path
+):
+    user, out = browsing, tmp_path / "out"
+    out.mkdir()
+    for name in ("shot.jpg", "shot.png"):
+        photo(pictures / name, 777, taken=datetime(2019, 1, 1))
+    (pictures / "shot.jpg.xmp").write_text("<x/>")
+    user.press("Ctrl+R", "F5")
+    user.click_tile(user.names().index("shot.jpg"))
+    user.press("Ctrl+Shift+C")
+    user.choose(out)
+    assert sorted(each.name for each in out.iterdir()) == ["shot.jpg", "shot.jpg.xmp", "shot.png"]
+    assert user.toast == f"Copied 1 photo to {out}, with 2 related files."
+
+
+@pytest.mark.parametrize(("command", "name"), [("copy_to", ""), ("export", "list.csv")])
+def test_quitting_while_files_are_written_asks_and_then_stops(
+    browsing, tmp_path, monkeypatch, command, name
+):
+    user, out, reached = browsing, tmp_path / "out", threading.Event()
+    out.mkdir()
+
+    def held(work):
+        def run(items, place, progress, cancel, *more):
+            reached.set()
+            assert cancel.wait(120)
+            return work(items, place, progress, cancel, *more)
+
+        return run
+
+    for work in (send_photos.copy_photos, send_photos.write_list):
+        monkeypatch.setattr(send_photos, work.__name__, held(work))
+    user.press("Ctrl+A")
+    user.trigger(command)
+    monkeypatch.setattr(user, "settle", user.breathe)
+    user.choose(out / name)
+    user.wait(reached.is_set)
+    for answer in ("Cancel", "Stop and quit"):
+        assert not user.window.close()
+        assert "Quit before this is finished?" in user.text()
+        user.click(answer)
+    user.wait(user.window.isHidden)
+    assert not list(out.iterdir())
