@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 
 from ....core import Photo
 from ....core.text import readable
@@ -29,14 +30,14 @@ def shortened(text: str, others: Iterable[str], fits: Fits) -> str:
     pieces = _PIECES.findall(text)
     rivals = [_PIECES.findall(each) for each in set(map(readable, others)) - {text}]
     forks = {_first_difference(pieces, each) for each in rivals}
-    anchors = forks or {len(_PIECES.findall(text[: text.rfind("/") + 1]))}
+    # The last fork is the one from the most similar text.
+    anchor = max(forks, default=len(_PIECES.findall(text[: text.rfind("/") + 1])))
+    depths = list(accumulate(piece == "/" for piece in pieces))
+    telling = {depths[fork] for fork in forks}
 
-    def remoteness(at: int) -> tuple[int, float]:
-        """The folders between, and then the pieces. What follows a fork says more."""
-        return min(
-            (pieces[min(at, to) : max(at, to) + 1].count("/"), max(at - to, 1.5 * (to - at)))
-            for to in anchors
-        )
+    def remoteness(at: int) -> tuple[bool, bool, float]:
+        distance = max(at - anchor, 1.5 * (anchor - at))  # What follows a fork says more.
+        return depths[at] != depths[anchor], depths[at] not in telling, distance
 
     kept: list[str] = list(pieces)
     for at in sorted(range(len(pieces)), key=remoteness, reverse=True):

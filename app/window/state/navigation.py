@@ -195,6 +195,7 @@ class Navigation(QObject):
 
     def _find_duplicates(self, collection: Collection) -> None:
         """Anew for each visit, because files may have been deleted since the last."""
+        self._clear()  # Another view's tiles must not pass for duplicates meanwhile.
         if self._duplicates_job:
             return
         self._outdated.discard(View.DUPLICATES)
