@@ -19,11 +19,11 @@ _BRIGHTNESS = slice(_LAYOUT.start, _LAYOUT.start + _CELLS)
 _SPREAD = slice(columns_of("layout spread").start, columns_of("layout spread").start + _CELLS)
 _OUTLINES = columns_of("outline layout")
 
-# How far a copy's codes stray. Reframing a photo by 3% moves them about twice as far.
+# How far a copy's codes stray. Wider limits would cost only time, since the pixels decide.
 _BRIGHTNESS_IN_ANY_CELL = 4
 _COLOUR_ON_AVERAGE = 7.0
-_OUTLINES_ON_AVERAGE = 6.5
-_OUTLINES_IN_ANY_CELL = 16.0
+_OUTLINES_ON_AVERAGE = 8.0
+_OUTLINES_IN_ANY_CELL = 26.0
 _OUTLINES_AS_SHARE = 0.2  # of their strength, for a small thing on a plain ground
 _BLANK_SPREAD = 25  # with less variation in every cell, nothing shows whose copy a frame is
 

@@ -21,8 +21,8 @@ from .comparisons import Comparisons, Inquiry
 from .originals import Content, Findings, Originals
 
 # How many groups a content is compared with, so that the work stays linear. Thumbnails of another
-# size say less about which page of a layout is the nearest.
-_TRIES, _MORE_IF_RESIZED = 3, 20
+# size or format say less about which page of a layout is the nearest.
+_TRIES, _MORE_IF_CONVERTED = 3, 20
 _BATCH = 2000  # photos looked up at once
 
 
@@ -134,7 +134,7 @@ class _Grouping:
         """From the best down, each content joins a group whose first it matches, or starts one."""
         groups: dict[int, list[Content]] = {}
         shots = defaultdict(_Shots)
-        sizes = np.array([content.size for content in contents])
+        forms = np.array([hash((content.size, content.photo.format)) for content in contents])
         leads = np.zeros(len(contents), bool)
         times = np.full(len(contents), "NaT", "datetime64[s]")  # each group's, once it has one
         for at, content in enumerate(contents):
@@ -143,8 +143,8 @@ class _Grouping:
                 leads & (np.isnat(time) | np.isnat(times) | (times == time))
             )
             nearest = open_to_it[np.argsort(distances[at, open_to_it], kind="stable")]
-            resized = nearest[_TRIES:][(sizes[nearest[_TRIES:]] != sizes[at]).any(axis=1)]
-            for leader in [*nearest[:_TRIES].tolist(), *resized[:_MORE_IF_RESIZED].tolist()]:
+            converted = nearest[_TRIES:][forms[nearest[_TRIES:]] != forms[at]]
+            for leader in [*nearest[:_TRIES].tolist(), *converted[:_MORE_IF_CONVERTED].tolist()]:
                 group = groups[leader]
                 if not shots[leader].has_version_of(content) and (yield group[0], content):
                     group.append(content)
