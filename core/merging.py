@@ -137,7 +137,7 @@ def _absorb(target: Writer, source: Writer) -> list[str]:
         photo = old.find(ref)
         return new.photos([files[photo.id]])[0].ref if photo and photo.id in files else ref
 
-    translation = merge.Translation(translate, (old.epoch, new.epoch), files)
+    translation = merge.Translation(translate, source.folder.name, (old.epoch, new.epoch), files)
     with closing(merge.work_file(source.folder)) as theirs, theirs.transaction() as locked:
         with closing(merge.work_file(target.folder)) as ours, ours.transaction() as into:
             changes = merge.copy_work(locked, into, translation, _familiar_name(source))

@@ -9,7 +9,17 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ...core import MorelikeError
-from .common import Commands, absolute, add_command, add_json_option, names, note, print_json
+from .common import (
+    Commands,
+    absolute,
+    add_command,
+    add_json_option,
+    names,
+    note,
+    note_scope,
+    open_folders,
+    print_json,
+)
 from .progress import update_with_bar
 
 if TYPE_CHECKING:
@@ -109,13 +119,12 @@ def open_indexed(
     since a round scales the features by the whole collection.
     """
     from ...core import Collection
-    from ...core.demo import demo_folder, open_demo
     from ...features.sets import set_of_family
 
     place = absolute(folder)
     with ExitStack() as stack:
-        collection = open_demo() if place == demo_folder() else Collection.open(place)
-        stack.enter_context(collection)
+        collection = stack.enter_context(open_folders(place))
+        note_scope(collection, place)
         if out:
             make_output_folder(out, *collection.roots)
         if collection.subfolder:

@@ -46,6 +46,7 @@ class StudyQuery:
     verdicts: dict[str, bool]
     records: dict[str, RunRecord] = field(default_factory=dict)
     waiting: int = 0
+    origin: str = field(default="", compare=False)  # the collection in which `id` holds
 
     @property
     def pool(self) -> list[str]:
@@ -112,7 +113,8 @@ class Studies:
                 StudyQuery(id, title, json.loads(runs), _verdicts(connection, id), _records(made))
                 for id, title, runs, made in connection.execute(statement, (row[0],)).fetchall()
             ]
-        queries = [replace(query, waiting=self._waiting(query)) for query in queries]
+            origin = self._work.origin
+        queries = [replace(each, waiting=self._waiting(each), origin=origin) for each in queries]
         return Study(row[0], name, row[1], _setups(row[2]), queries)
 
     def add_query(self, study_name: str, name: str, search: Search) -> None:
@@ -160,7 +162,7 @@ class Studies:
     def judge(self, case: Case, relevant: bool) -> None:
         with self._work.transaction() as connection:
             if key := self._key_now(connection, case):
-                row = case.query.id, key, relevant
+                row = self._id_now(case.query), key, relevant
                 connection.execute("INSERT OR REPLACE INTO judgements VALUES (?, ?, ?)", row)
 
     def photo_name(self, key: str) -> str:
@@ -169,7 +171,7 @@ class Studies:
 
     def remove_queries(self, queries: Sequence[StudyQuery]) -> None:
         with self._work.deleting() as connection:
-            ids = [(query.id,) for query in queries]
+            ids = [(self._id_now(query),) for query in queries]
             connection.executemany("DELETE FROM judgements WHERE query = ?", ids)
             connection.executemany("DELETE FROM study_queries WHERE id = ?", ids)
 
@@ -180,12 +182,16 @@ class Studies:
 
     def _key_now(self, connection: sqlite3.Connection, case: Case) -> str | None:
         """Removing a folder since the case was read may have erased its photo, or renamed it."""
-        row = connection.execute("SELECT runs FROM study_queries WHERE id = ?", (case.query.id,))
+        id = self._id_now(case.query)
+        row = connection.execute("SELECT runs FROM study_queries WHERE id = ?", (id,))
         pool = {key for (runs,) in row for run in json.loads(runs).values() for key in run}
         if case.key in pool:
             return case.key
         photo = self._find(case.key)
         return next((key for key in pool if photo and self._find(key) == photo), None)
+
+    def _id_now(self, query: StudyQuery) -> int | None:
+        return self._work.after_merge(query.origin, "query", query.id)
 
     def _find(self, key: str) -> Photo | None:
         return self._collection.find(PhotoRef(*json.loads(key)))
@@ -193,7 +199,7 @@ class Studies:
     def _search(self, query: StudyQuery) -> Search:
         with self._work.reading() as connection:
             statement = "SELECT search FROM study_queries WHERE id = ?"
-            (text,) = connection.execute(statement, (query.id,)).fetchone()
+            (text,) = connection.execute(statement, (self._id_now(query),)).fetchone()
         return self._work.decode(text)
 
     def _waiting(self, query: StudyQuery) -> int:

@@ -14,6 +14,13 @@ class Damaged(MorelikeError):
         super().__init__(f"The index's {part} needs rebuilding: update the collection to do that")
 
 
+class Merged(Damaged):
+    """The index that some results came from has since been merged into another, and deleted."""
+
+    def __init__(self) -> None:
+        MorelikeError.__init__(self, "This collection has been merged with another: search again")
+
+
 class NewerIndex(MorelikeError):
     def __init__(self, folder: object) -> None:
         super().__init__(

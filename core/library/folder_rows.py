@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from .indexing.walk import Walk
 from .store.writer import Writer
 
 
@@ -35,11 +36,28 @@ def move_rows(writer: Writer, source: Subtree, target: Subtree, root: Path) -> d
     for folder, below in source.rows(db):
         place = (target.root, _stored(target.path / below))
         twin = db.execute("SELECT id FROM folders WHERE (root, path) = (?, ?)", place).fetchone()
+        # Files are stacked by their root and folder, so the next update must look at these again.
+        db.execute(
+            "INSERT OR IGNORE INTO unsettled SELECT id FROM files WHERE folder = ?", (folder,)
+        )
         if twin:
             replaced |= _join(db, folder, twin[0], root / target.path / below)
         else:
             db.execute("UPDATE folders SET (root, path) = (?, ?) WHERE id = ?", (*place, folder))
     return replaced
+
+
+def carry_volume(writer: Writer, inner: tuple[int, Path], outer: tuple[int, Path]) -> None:
+    """Before a root is folded into another on the same drive, note that drive at the outer one.
+
+    Otherwise, if its photos have all changed since, a scan would take it for another drive.
+    """
+    here, above = (next(iter(Walk(dict([root]), []))) for root in (inner, outer))
+    if here.volume and above.volume and here.device == above.device:
+        known = "UPDATE folders SET volume = NULL WHERE (root, path, volume) = (?, x'', ?)"
+        if writer.db.execute(known, (inner[0], here.volume)).rowcount:
+            update = "UPDATE folders SET volume = ? WHERE id = ? AND volume IS NULL"
+            writer.db.execute(update, (above.volume, writer.folder_id(outer[0], "")))
 
 
 def tables_by_folder(db: sqlite3.Connection) -> list[str]:
@@ -57,6 +75,7 @@ def _join(db: sqlite3.Connection, folder: int, twin: int, on_disk: Path) -> dict
     pairs = (sorted((moving[name], staying[name])) for name in moving.keys() & staying.keys())
     replaced = {later: earlier for earlier, later in pairs}
     db.executemany("DELETE FROM files WHERE id = ?", [(id,) for id in replaced])
+    db.executemany("UPDATE files SET shot = ?2 WHERE shot = ?1", replaced.items())
     # A file that only one record has is new to the other, or else the other saw it go.
     query = "SELECT name FROM files WHERE folder IN (?, ?) AND gone IS NOT NULL"
     seen_going = {name for (name,) in db.execute(query, (folder, twin))}

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from ...features.cache import cache_folder
 from ...features.errors import MorelikeError
 from . import home, manifest
-from .errors import NewerIndex
 from .folder_rows import Subtree, has_entries
 from .manifest import Manifest
 from .places import survey
@@ -163,10 +162,10 @@ def _links(index: Path, known: Manifest) -> list[Claim]:
 
 
 def _is_usable(index: Path) -> bool:
-    """A newer Morelike's collection is left alone."""
+    """One that is a newer Morelike's, or cannot be read, is left alone."""
     try:
         manifest.load(index)
         catalogue.refuse_newer(index)
-    except NewerIndex:
+    except MorelikeError:
         return False
     return True

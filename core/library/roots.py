@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ...features.errors import MorelikeError
 from . import home, manifest
-from .folder_rows import move_rows
+from .folder_rows import carry_volume, move_rows
 from .manifest import Manifest
-from .ownership import Move, Ownership
+from .ownership import Ownership
 from .reading.index_view import IndexView
 from .reading.subset import folders_under
 from .store import catalogue, erase
@@ -24,7 +24,7 @@ def open_index(base: Path, folders: Sequence[Path]) -> Path:
     with writing_errors(base):
         index, lacking = _best_index(base, folders)
         if index and not lacking:
-            return index
+            return manifest.follow(index)
         with home.editing(base):
             index, lacking = _best_index(base, folders)  # another process may have made it
             index = index or home.create_index(base, lacking.pop(0))
@@ -127,9 +127,12 @@ def unnest(writer: Writer) -> dict[int, int]:
     """Fold each root that another holds into that one, and commit. Returns as `move_rows` does."""
     index, replaced = writer.folder, {}
     known = manifest.load(index)
-    moves: list[Move] = Ownership(home.home_of(index)).moves(index, writer.db)
-    for source, target in moves:
-        replaced |= move_rows(writer, source, target, known.roots[target.root])
+    moves = Ownership(home.home_of(index)).moves(index, writer.db)
+    for each in moves:
+        outer = (each.target.root, known.roots[each.target.root])
+        if each.dropped_root and each.target.path.parts:
+            carry_volume(writer, (each.dropped_root, known.roots[each.dropped_root]), outer)
+        replaced |= move_rows(writer, each.source, each.target, outer[1])
     writer.commit()
 
     def narrowed(now: Manifest) -> Manifest:

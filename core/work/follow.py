@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import astuple, replace
 from pathlib import Path
 
+from ...features.errors import MorelikeError
 from ..library.reading.removal import Removal
 from ..migrations import Fields
 from ..photos import Photo, PhotoRef
@@ -34,7 +35,7 @@ class Changes:
         self._collection, self._file, self._codec = collection, file, codec
         self._removal = removal
         with file.reading() as connection:
-            self._erased = Erased(connection)
+            self._path, self._erased = file.path, Erased(connection)
             examples = connection.execute("SELECT id, identity FROM examples").fetchall()
             self._searches = list(_searches(connection))
             runs = connection.execute("SELECT runs FROM study_queries").fetchall()
@@ -85,6 +86,8 @@ class Changes:
         if not (self.erases or self._moved or self._places):
             return
         with self._file.transaction() as connection:
+            if self._file.path != self._path:  # the ids that we read mean other rows there
+                raise MorelikeError("This collection has just been merged with another: try again")
             self._file.epoch += 1
             if removal := self._removal:
                 note_erased(connection, ((removal.catalogue, *run) for run in removal.id_runs()))

@@ -27,6 +27,7 @@ class Translation(NamedTuple):
     """From the source's photos to the target's."""
 
     ref: Callable[[PhotoRef], PhotoRef]
+    origin: str  # the source's id
     catalogues: tuple[str, str]  # the source's and the target's
     file_ids: dict[int, int]
 
@@ -40,6 +41,7 @@ def copy_work(
     copy.history(copy.search_under_way())
     copy.studies()
     copy.erasures()
+    copy.note_new_names()
     return copy.changes
 
 
@@ -76,6 +78,7 @@ class _Copy:
         self._translation, self._translate = translation, cache(translation.ref)
         self._examples = {row["id"]: self._example(row) for row in select(source, "examples")}
         self._saved_as: dict[str, str] = {}
+        self._query_ids: dict[int, int] = {}
         self.changes: list[str] = []
 
     def saved_searches(self) -> None:
@@ -125,9 +128,24 @@ class _Copy:
             if row not in known:
                 insert(self._target, "erased", row)
 
+    def note_new_names(self) -> None:
+        """So that a window which read from the source, or from one it took in, can go on."""
+        now: dict[str, dict[Any, Any]] = {"saved": self._saved_as, "query": self._query_ids}
+        rows = [(self._translation.origin, kind, old, old) for kind in now for old in now[kind]]
+        rows += self._source.execute("SELECT origin, kind, old, new FROM merged")
+        self._target.executemany(
+            "INSERT OR REPLACE INTO merged VALUES (?, ?, ?, ?)",
+            [
+                (origin, kind, old, now[kind][it])
+                for origin, kind, old, it in rows
+                if it in now[kind]
+            ],
+        )
+
     def studies(self) -> None:
         for study in select(self._source, "studies ORDER BY id"):
             queries = [self._query(*each) for each in _queries(self._source, study["id"])]
+            old_ids = _query_ids(self._source, study["name"])
             study = _without(study, "id")
             known = {
                 row["name"]: (_without(row, "id", "name"), _queries(self._target, row["id"]))
@@ -141,6 +159,7 @@ class _Copy:
                     query_id = insert(self._target, "study_queries", query | {"study": id})
                     for judgement in judgements:
                         insert(self._target, "judgements", judgement | {"query": query_id})
+            self._query_ids.update(zip(old_ids, _query_ids(self._target, name), strict=True))
 
     def _query(self, query: Row, judgements: list[Row]) -> tuple[Row, list[Row]]:
         """A study's query and judgements, naming the target's photos."""
@@ -178,7 +197,7 @@ class _Copy:
         search = json.loads(row["search"])
         for side in ("like", "unlike"):
             search[side] = [self._examples[id] for id in search[side] if id in self._examples]
-        _, (old, new), ids = self._translation
+        (old, new), ids = self._translation.catalogues, self._translation.file_ids
         if (landmarks := search.get("landmarks")) and landmarks[0] == old:
             search["landmarks"] = [new, [[ids[id], up] for id, up in landmarks[1] if id in ids]]
         return row | {"search": _text(search)}
@@ -194,6 +213,11 @@ def _queries(db: sqlite3.Connection, study: int) -> list[tuple[Row, list[Row]]]:
         )
         for query in select(db, "study_queries WHERE study = ? ORDER BY id", study)
     ]
+
+
+def _query_ids(db: sqlite3.Connection, study: str) -> list[int]:
+    query = "study_queries WHERE study = (SELECT id FROM studies WHERE name = ?) ORDER BY id"
+    return [row["id"] for row in select(db, query, study)]
 
 
 def _has_marks(row: Row) -> bool:

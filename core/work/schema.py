@@ -42,6 +42,14 @@ MIGRATIONS: dict[str, Step] = {
         "ALTER TABLE study_queries ADD COLUMN records TEXT NOT NULL DEFAULT '{}'"
     ),
     "the pictures that boxes are on": "ALTER TABLE examples ADD COLUMN whole BLOB",
+    "what merged collections called their work": """
+        CREATE TABLE merged (         -- for windows that were open on such a collection
+            origin TEXT NOT NULL,     -- its id
+            kind TEXT NOT NULL,       -- 'saved' for a search's name, 'query' for a query's id
+            old NOT NULL, new NOT NULL,
+            PRIMARY KEY (origin, kind, old)
+        )
+    """,
 }
 
 # The columns that hold JSON, by table.

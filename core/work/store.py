@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
+from typing import Literal, TypeVar
 
 from ...features.errors import MorelikeError
 from ..library.reading.removal import Removal
@@ -18,6 +19,8 @@ from .follow import Changes
 from .photo_source import PhotoSource
 from .search import Mark, Search
 from .under_way import SearchWriter, UnderWay, read_under_way
+
+Key = TypeVar("Key", str, int)
 
 _AT_STAKE = (
     ("SELECT count(*) FROM saved", "saved search", "saved searches"),
@@ -48,6 +51,20 @@ class Work:
         """What to tell the user if the file was found damaged; otherwise empty."""
         return self._file.repair_notice
 
+    @property
+    def origin(self) -> str:
+        """The collection in whose file the last read or write was. A merge changes it."""
+        return self._file.path.parent.name
+
+    def after_merge(self, origin: str, kind: Literal["saved", "query"], old: Key) -> Key | None:
+        """The name of a saved search, or id of a study's query, that was read from `origin`."""
+        with self.reading() as connection:
+            if origin == self.origin:
+                return old
+            query = "SELECT new FROM merged WHERE (origin, kind, old) = (?, ?, ?)"
+            row = connection.execute(query, (origin, kind, old)).fetchone()
+        return row and row[0]
+
     def close(self) -> None:
         self._file.close()
 
@@ -63,6 +80,10 @@ class Work:
         with self.transaction() as connection:
             yield connection
             self.drop_unused()
+            connection.execute(
+                "DELETE FROM merged WHERE kind = 'saved' AND new NOT IN (SELECT name FROM saved) "
+                "OR kind = 'query' AND new NOT IN (SELECT id FROM study_queries)"
+            )
             self._file.delete_copies()  # before the commit, so that a kill cannot skip it
         self._file.vacuum()
 
@@ -186,6 +207,7 @@ class Work:
             if not renamed:
                 raise MorelikeError(f'There is no search called "{name}"')
             connection.execute("UPDATE under_way SET saved = ? WHERE saved = ?", names)
+            connection.execute("UPDATE merged SET new = ? WHERE kind = 'saved' AND new = ?", names)
 
     def delete(self, name: str) -> None:
         with self.deleting() as connection:

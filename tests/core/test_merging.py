@@ -375,3 +375,51 @@ def test_a_linked_folder_belongs_to_the_collection_that_follows_the_link(make, b
         assert list(likes(Collection.open(base / "Drive"))) == ["Cups"]
         assert pictures.update(["look"]).decoded == 0
         assert (len(listed()), len(pictures.paths()), pictures.status().offline) == (1, 4, [])
+
+
+def test_results_from_before_a_merge_say_so(make, base):
+    make(base / "a", [1, 2, 3])
+    earlier = make(base / "b", [4, 5]).browse()
+    Collection.open(base)
+    with pytest.raises(MorelikeError, match="merged with another"):
+        list(earlier)
+
+
+def test_a_parent_is_not_taken_for_another_drive_if_the_childs_photos_all_changed(base):
+    indexed(base / "a", 1, 0).close()
+    photo(base / "a/000.jpg", 98)
+    photo(base / "b/001.jpg", 99)
+    with Collection.open(base) as parent:
+        assert parent.update(["look"]).decoded == 2
+        assert (parent.status().photos, parent.status().offline) == (2, [])
+
+
+def test_a_new_file_stacks_with_one_that_a_parent_took_in(base):
+    photo(base / "a/IMG_1.jpg", 1)
+    indexed(base / "a", 0, 0).close()
+    with Collection.open(base) as parent:
+        parent.update(["look"])
+        photo(base / "a/IMG_1.png", 1)
+        photo(base / "a/IMG_1-edited.jpg", 1, size=(240, 160))
+        parent.update(["look"])
+        assert [len(hit.stack) for hit in parent.browse(stacked=True)] == [2]
+
+
+def test_judging_goes_on_in_the_right_study_through_two_merges(make, base):
+    both = make(base / "x/a", [1, 2, 3, 4]), make(base / "x/b", [5, 6, 7])
+    make(base / "c", range(10, 20))
+    for collection in both:
+        studies = Studies(collection)
+        studies.create("Study", ["auto"], depth=2)
+        studies.add_query("Study", "Query", Search([collection.browse()[0].photo]))
+    first, second = studies.cases(studies.load("Study"))
+    Collection.open(base / "x")
+    studies.judge(first, True)
+    Collection.open(base)
+    studies.judge(second, False)
+    ours = studies.cases(studies.load("Study (b)"))
+    verdicts = {case.photo.path: case.query.verdicts[case.key] for case in ours}
+    assert verdicts == {first.photo.path: True, second.photo.path: False}
+    studies.remove_queries([first.query])
+    assert studies.load("Study (b)").queries == []
+    assert [query.verdicts for query in studies.load("Study").queries] == [{}]

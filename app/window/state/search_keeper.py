@@ -18,10 +18,12 @@ class SearchKeeper:
         self._saver, self._work = saver, work
         self._writer = work.writer(stored)
         self._names = [state.saved.name] if state.saved else []
+        for name in self._names:
+            name.origin = work.origin
         self.has_written = False
 
     def name(self, text: str) -> SavedName:
-        self._names.append(SavedName(text))
+        self._names.append(SavedName(text, self._work.origin))
         return self._names[-1]
 
     def remember(self, search: Search) -> None:
@@ -42,13 +44,14 @@ class SearchKeeper:
 
         def save() -> None:
             with self._work.transaction():
+                self._follow_merges()
                 self._work.save(text, state.search, remember_replaced=True)
                 if old and old.name.text != text:
                     moved = old.changes_to(OpenSaved(old.name, old.had))
                     saved = {e: mark for e, mark in moved.items() if e in state.marks}
                     self._mark_saved(old.name, saved)
             self._rename(text, None)
-            name.text = text
+            name.text, name.origin = text, self._work.origin
 
         self._names.append(name)
         self._saver.write(save, done)
@@ -56,10 +59,12 @@ class SearchKeeper:
         return state
 
     def rename(self, text: str, new_text: str) -> None:
+        self._follow_merges()
         self._work.rename(text, new_text)
         self._rename(text, checked_name(new_text))
 
     def delete(self, text: str) -> None:
+        self._follow_merges()
         self._work.delete(text)
         self._rename(text, None)
 
@@ -75,12 +80,24 @@ class SearchKeeper:
             self._saver.write(lambda: self.is_dropped() and self._writer.keep_in_history())
 
     def _save(self, state: SearchState) -> None:
+        def save() -> None:
+            self._follow_merges()
+            self._writer.save(state.stored)
+
         self.has_written = True
-        self._saver.write(lambda: self._writer.save(state.stored), key=self)
+        self._saver.write(save, key=self)
 
     def _mark_saved(self, name: SavedName, changes: Changes) -> None:
-        if name.text is not None:
-            self._work.mark_saved(name.text, changes)
+        with self._work.transaction():
+            self._follow_merges()
+            if name.text is not None:
+                self._work.mark_saved(name.text, changes)
+
+    def _follow_merges(self) -> None:
+        with self._work.reading():
+            for name in list(self._names):
+                name.text = name.text and self._work.after_merge(name.origin, "saved", name.text)
+                name.origin = self._work.origin
 
     def _rename(self, text: str, new_text: str | None) -> None:
         for name in list(self._names):

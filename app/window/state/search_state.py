@@ -36,6 +36,7 @@ class SavedName:
     """
 
     text: str | None
+    origin: str = ""  # The collection in which it has that name: a merge may give it another.
 
 
 @dataclass(frozen=True)

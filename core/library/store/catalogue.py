@@ -14,7 +14,8 @@ from zlib import crc32
 
 from ...disk import stamp
 from ...migrations import version_of
-from ..errors import CannotRead, CannotWrite, Damaged, NewerIndex
+from ..errors import CannotRead, CannotWrite, Damaged, Merged, NewerIndex
+from ..manifest import merged_into
 from .schema import STEPS
 
 FILE = "catalogue.sqlite"
@@ -119,6 +120,8 @@ def _translating_errors(folder: Path, failure: type[CannotRead | CannotWrite]) -
         except (sqlite3.Error, UnicodeDecodeError) as error:
             if not _is_damage(folder, error):
                 raise
+            if merged_into(folder):
+                raise Merged from error
             distrust(folder)
             raise Damaged("catalogue") from error
     except (OSError, sqlite3.OperationalError) as error:

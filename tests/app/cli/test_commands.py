@@ -273,3 +273,14 @@ def test_forget_takes_only_the_collection_that_is_named(morelike, root, home):
     assert "2 collections" in morelike("forget", root / "blue", "--yes", code=1)[1]
     morelike("forget", root, "--yes")
     assert [info.roots for info in Collection.recent()] == [(root / "blue",)] * 2
+
+
+def test_evaluating_a_subfolder_measures_only_that_and_leaves_no_index(morelike, tmp_path):
+    make_photos(tmp_path / "photos/part")
+    album(tmp_path / "photos/other", 3, 20)
+    Collection.open(tmp_path / "photos").close()
+    out, err = morelike("evaluate", tmp_path / "photos/part", "--features", "look", "--json")
+    assert "Measuring only" in err
+    assert "red" in "".join(out)
+    assert "other" not in "".join(out)
+    assert len(Collection.recent()) == 1

@@ -198,7 +198,7 @@ def test_adding_another_collections_folder_brings_its_saved_work(browsing, tmp_p
     user.choose(tmp_path / "Phone")
     assert "are now one" in user.text()
     assert "39 photos" in user.text()
-    assert list(user.window.session.collection.work.saved()) == ["Dogs"]
+    user.wait(lambda: user.window.searches.names == ["Dogs"])
 
 
 def test_a_window_follows_its_collection_into_a_larger_one(user, collection, pictures, tmp_path):
@@ -218,3 +218,20 @@ def test_a_window_follows_its_collection_into_a_larger_one(user, collection, pic
     user.restart()
     assert [each.path for each in user.search.like] == liked
     assert len(liked) == 2
+
+
+def test_marks_go_on_into_a_saved_search_that_a_merge_renamed(user, collection, tmp_path):
+    collection.work.save("Mine", Search([collection.browse()[0].photo]))
+    album(tmp_path / "Phone", 3, first_seed=900)
+    user.launch(tmp_path / "Phone")
+    user.wait(lambda: len(user.photos()) == 3 and not user.window.indexer.running)
+    user.press("Right", "M", "Ctrl+S")
+    user.type("Mine")
+    user.press("Return")
+    collection.add_root(tmp_path / "Phone")
+    user.wait(lambda: "is now part of" in user.text())
+    user.settle()
+    user.click_tile(0)
+    user.press("L")
+    liked = {name: len(search.like) for name, search in collection.work.saved().items()}
+    assert liked == {"Mine": 1, "Mine (Phone)": 2}
