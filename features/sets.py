@@ -150,7 +150,7 @@ _WORDS = FeatureSet(
         builder="networks.architectures:words_files",
         seconds_per_photo=0.1,
     ),
-    parts=PartLayout(16, 768, scanned=False),
+    parts=PartLayout(25, 768, scanned=False),
     benefit="A larger model improves every search, and lets you type what you are looking for, "
     "such as “red bus”.",
     progress_title="Learning words",

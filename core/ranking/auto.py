@@ -21,6 +21,7 @@ from .space import Points
 from .spreading import graph_size, spread_scores
 
 NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
+PHRASE_THING = 0.85  # a phrase names what to look for, more surely than a box does
 SCANNED = 0.25
 SCALING_PHOTOS = 192  # enough for a mean and a deviation
 EXPANDING_HITS = 8
@@ -62,7 +63,7 @@ class _Mixture:
         sets = [*stored.columns.sets, *stored.part_sets]
         self._sample = sample = statistics(stored.snapshot).small_sample(sets)
         has_phrase = stored.phrase is not None
-        folds = Folds(likes, stored.boxed, has_phrase)
+        folds = Folds(likes, stored.boxed)
         has_box = bool(stored.boxed[:likes].any())
         self._thing = self._look = None
         self.avoided = []
@@ -79,8 +80,9 @@ class _Mixture:
             self._look = LookReading(examples, stored, examples.look_odds, sample)
         self._whole_of_sample = self.whole.score(self._values(sample[:SCALING_PHOTOS]))
         thing_share = float(evidence.THING_SHARES[-1]) if self._thing else 0.0
+        thing_share = PHRASE_THING if self._thing and has_phrase else thing_share
         look_share = 1.0 if self._look else 0.0
-        told = has_box or stored.follow or not folds.fold.any()
+        told = has_box or has_phrase or stored.follow or not folds.fold.any()
         if (self._thing or self._look) and not told:
             trials = self.whole.trials(folds, stored, sample)
             odds = evidence.mixture_odds(trials, self._thing and self._thing.trials(), folds)

@@ -20,11 +20,11 @@ PATCH = 16
 REACH = 15  # a few components are far larger than the rest
 TEXT_LENGTH = 64
 END_PIECE = 1  # also pads
-# The parts: 4 x 4 overlapping squares of 5 patches a side.
+# The parts: 5 x 5 overlapping squares of 4 patches a side.
 WINDOWS: list[Box] = [
-    (left / GRID, top / GRID, (left + 5) / GRID, (top + 5) / GRID)
-    for top in range(0, 10, 3)
-    for left in range(0, 10, 3)
+    (left / GRID, top / GRID, (left + 4) / GRID, (top + 4) / GRID)
+    for top in (0, 2.5, 5, 7.5, 10)
+    for left in (0, 2.5, 5, 7.5, 10)
 ]
 
 

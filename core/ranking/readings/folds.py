@@ -11,13 +11,13 @@ MOST_MARKS = 400
 class Folds:
     """Model 0 is fitted on all of `places`, and model k without fold k. Fold 0 always stays in."""
 
-    def __init__(self, likes: int, boxed: np.ndarray, has_phrase: bool = False) -> None:
+    def __init__(self, likes: int, boxed: np.ndarray) -> None:
         liked = np.arange(len(boxed)) < likes
         kinds = [np.flatnonzero(kind) for kind in (boxed, liked & ~boxed, ~liked & ~boxed)]
         if len(boxed) > MOST_MARKS:
             kinds = [kind[: MOST_MARKS // 2] for kind in kinds]
         fold = np.zeros(len(boxed), int)
-        if likes + has_phrase > 1:
+        if likes > 1:
             for kind in kinds[1:]:
                 fold[kind] = 1 + np.arange(len(kind)) % FOLDS
         self.places = np.sort(np.concatenate(kinds))

@@ -33,8 +33,7 @@ class WholeReading:
         self._matrices = matrices_of(stored.snapshot) if stored else {}
         self._likes, self._ridge = likes, steps.ridge
         self._phrase = None if examples.phrase is None else examples.phrase / given.gain
-        self._priors = self._prior(values)
-        self._targets = liked - self._priors
+        self._targets = liked - self._prior(values)
         # An unliked box says nothing against the rest of its picture.
         self._usable = liked | ~stored.boxed if stored else np.ones(marks, bool)
         # Marks soon settle the broad kind of photo, and then the finer differences matter more.
@@ -73,10 +72,7 @@ class WholeReading:
         marks = space.points(columns.values([stored.codes[n] for n in at]), weights)
         gram = affinity(marks.cosines(marks))
         duals = folds.ridge(gram, self._targets[at], self._ridge, self._usable[at])
-        priors = 0 if self._phrase is None else self._prior(self.values_of(sample))
-        return Trials(
-            self._priors[at] + duals @ gram, priors + duals @ affinity(marks.cosines(of_sample))
-        )
+        return Trials(duals @ gram, duals @ affinity(marks.cosines(of_sample)))
 
     def probes(self) -> np.ndarray:
         """The slope of the score at each cluster of likes."""
