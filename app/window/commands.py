@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ...core.options import RankingOptions
 from ...core.text import counted
 from ...features.sets import SETS, with_models
 from .chrome import help
@@ -14,6 +15,7 @@ from .chrome.toolbar import MATCHES, WordsField
 from .flows.saved_searches import SavedSearches
 from .grid.interactive_grid import InteractiveGrid, Unit
 from .state.current_photos import PhotoList
+from .state.following import can_follow
 from .state.view_content import SEARCH_VIEWS, View
 from .viewer.canvas import Canvas
 from .widgets.actions import Command as AnyCommand
@@ -98,14 +100,24 @@ def _view(name: str, view: View, keys: str, icon: str) -> Command:
     )  # fmt: skip
 
 
-def _match(title: str) -> Command:
+def _match(name: str) -> Command:
+    match = MATCHES[name]
+    options = {"features": match.features, "follow": None}
+    if match.follow:  # Only the default method can be told what to follow.
+        options = RankingOptions(follow=match.follow).ranking_options
+
     def choose(w: "MainWindow") -> None:
-        match = partial(w.session.adjust, features=MATCHES[title])
-        w.models.when_ready("subject", match) if title == "Subject" else match()
+        adjust = partial(w.session.adjust, **options)
+        needs_model = name == "subject" or (name == "thing" and not w.indexer.has_parts)
+        w.models.when_ready("subject", adjust) if needs_model else adjust()
+
+    def possible(w: "MainWindow") -> bool:
+        shown = w.session.state.shown_round
+        return _open(w) and (shown is None or can_follow(shown, match.follow))
 
     return Command(
-        f"match_{title.lower()}", title, choose,
-        enabled=_open, checked=lambda w: w.session.search.features == MATCHES[title],
+        f"match_{name}", match.title, choose,
+        enabled=possible, checked=lambda w: match.holds_for(w.session.search),
     )  # fmt: skip
 
 
@@ -199,19 +211,27 @@ SEARCH = Submenu("&Search", [
     Command("picture", "Search by a picture…", lambda w: w.picture_input.choose(), "Ctrl+I",
             "picture", _open),
     Command("words", "Search by words", lambda w: w.focus_words(), "Ctrl+F", "search", _open),
+    Command("draw_box", "Draw a box on a thing", lambda w: w.current.begin_drawing(), "B",
+            "region", lambda w: _viewing(w) or len(w.current.tiles), on_photos=True),
     Command("choose_part", "Choose a part", lambda w: w.current.toggle_box(), "R", "region",
             _has_photo, on_photos=True),
-    Command("find_part", "Find this part", lambda w: w.marking.use_box(add=False), "", "search",
-            _has_box),
-    Command("add_part", "Add part to this search", lambda w: w.marking.use_box(add=True),
+    Command("find_part", "Find this part", lambda w: w.marking.use_box(), "", "search", _has_box,
+            label=lambda w: "Refine with this part" if w.marking.redraws else "Find this part"),
+    Command("add_part", "Add part to this search", lambda w: w.marking.add_box(True),
             "Shift+Return", "add", lambda w: _has_box(w) and _has_marks(w), on_photos=True),
+    Command("unlike_part", "Less like this part", lambda w: w.marking.add_box(False),
+            "Shift+X", "unlike", _has_box, on_photos=True),
     None,
     Command("filter", "Filter…", lambda w: w.toolbar.open_filters(), "Ctrl+L", "filter",
             lambda w: _browsing(w) and w.navigation.view is not View.DUPLICATES,
             label=lambda w: _with_count("Filter", count_conditions(w.session.where))),
     Command("clear_filter", "Clear the filter", lambda w: w.session.adjust(where=None),
             enabled=lambda w: w.session.where),
-    Submenu("&Match on", [_match(title) for title in MATCHES]),
+    Submenu("&Match on", [
+        *map(_match, ("automatic", "thing", "look", "whole")),
+        None,
+        *map(_match, ("subject", "colour", "texture")),
+    ]),
     None,
     Command("save", "Save this search…", lambda w: w.searches.save(), "Ctrl+S", "save", _has_marks),
     Command("history", "Earlier searches…", lambda w: w.searches.show_history(), "Ctrl+Shift+H",
@@ -325,7 +345,7 @@ TABLE = (
     GRID_KEYS, VIEWER_KEYS, EXAMPLE_KEYS, WORDS_KEYS, SAVED_KEYS, JUDGING_KEYS,
 )
 PHOTO_MENU = (
-    "view", "open_stack", None, "like", "unlike", "more_like", "choose_part", "cut", None,
+    "view", "open_stack", None, "like", "unlike", "more_like", "draw_box", "cut", None,
     "open", "reveal", "copy", "copy_to", "export",
 )
 # fmt: on

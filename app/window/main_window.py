@@ -74,7 +74,9 @@ class MainWindow(QMainWindow):
         self.toolbar = Toolbar(services, session, current, self.models, commands)
         self.sidebar = Sidebar(services, session, current, self.searches, commands)
         self.photo_area = PhotoArea(services, session, navigation, indexer, current, commands)
-        self.viewer = Viewer(services, current, commands, self.picture_input.original_of)
+        self.viewer = Viewer(
+            services, session, indexer, current, commands, self.picture_input.original_of
+        )
         self.welcome = Welcome(self.opener, commands)
         self.host = PanelHost(services, session, current, commands)
         self._lay_out()
@@ -121,6 +123,7 @@ class MainWindow(QMainWindow):
             signal.connect(photo_menu.popup)
         grid.pressed.connect(self.marking.press_tile_button)
         grid.dragged.connect(self.photo_sender.drag)
+        current.box_drawn.connect(self.marking.use_box)
         current.focus_wanted.connect(self._focus_photos)
         session.round_changed.connect(self._focus_unless_in_panel)
         navigation.refreshing.connect(self.services.thumbnails.retry_failures)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..collection import Collection
 from ..photos import Photo
 from ..work import Search
+from .copies import StackMembers
 from .labels import Label, Labels
 from .measures import Verdicts
 from .trials import depth_for
@@ -34,22 +35,30 @@ class LiveScorer:
     """Judges every round on the same photos: those that none of the rounds has marked.
 
     So the rounds can be compared, and a mark never counts as a find. Rankings are remembered
-    from one call to the next, and a new round costs one search.
+    from one call to the next, and a new round costs one search. A stack counts as one photo.
     """
 
     def __init__(self) -> None:
         self._rankings: dict[tuple[str, str, Search, int], list[Path]] = {}
+        self._stacks: dict[tuple[str, str], StackMembers] = {}
+
+    def counted_once(self, collection: Collection, label: Label) -> Label:
+        """The label with one verdict for each stack."""
+        state = collection.id, collection.version
+        self._stacks = {state: self._stacks.get(state) or StackMembers(collection)}
+        return self._stacks[state].counted_once(label)
 
     def score(self, collection: Collection, rounds: Sequence[Search], label: Label) -> LiveScores:
-        state = collection.id, collection.version
+        state, label = (collection.id, collection.version), self.counted_once(collection, label)
         depth = max(LEAST_DEPTH, depth_for(label.size))
         keys = [(*state, search, depth) for search in rounds]
         self._rankings = {
-            key: self._rankings.get(key) or [hit.path for hit in key[2].run(collection)[:depth]]
+            key: self._rankings.get(key)
+            or [label.counted_as(hit.path) for hit in key[2].run(collection, stacked=True)[:depth]]
             for key in keys
         }
         examples = (example for search in rounds for example in (*search.like, *search.unlike))
-        marked = {example.path for example in examples if isinstance(example, Photo)}
+        marked = {label.counted_as(each.path) for each in examples if isinstance(each, Photo)}
         verdicts: list[Verdicts] = [
             [label.verdict(path) for path in self._rankings[key] if path not in marked]
             for key in keys

@@ -34,6 +34,7 @@ class Status:
 class Report:
     decoded: int = 0
     added: int = 0  # files new to the collection, copies included
+    edited: int = 0  # files that have other content than before, in the same place
     moved: int = 0
     removed: int = 0
     skipped: int = 0  # all that `Collection.skipped` now lists

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QFocusEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from ..grid.geometry import GAP
@@ -20,10 +20,27 @@ from ..widgets.services import Services
 TILE = 62
 MOST_ROWS = 5
 BUTTONS = (TileButton("flip", "Move to the other side  (F)", 0), TileButton("close", "Remove", -1))
+# A menu or a dialog still acts on what had the focus before it.
+BRIEF_ABSENCES = (
+    Qt.FocusReason.PopupFocusReason,
+    Qt.FocusReason.MenuBarFocusReason,
+    Qt.FocusReason.ActiveWindowFocusReason,
+)
 EMPTY = {True: "Like a photo (L), or drop\nor paste a picture.", False: "Unlike a photo (U)."}
 
 
 class ExampleGrid(InteractiveGrid):
+    focus_changed = Signal(bool)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focus_changed.emit(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in BRIEF_ABSENCES:
+            self.focus_changed.emit(False)
+
     def sizeHint(self) -> QSize:
         return self.maximumSize().boundedTo(QSize(3 * TILE, MOST_ROWS * (TILE + GAP)))
 
@@ -46,10 +63,14 @@ class ExampleStrip(QFrame):
         self._chips = column(spacing=4)
         self.grid = grid = ExampleGrid(services, title, TILE)
         grid.buttons = BUTTONS
+        if liked:
+            grid.part_of = session.part_of
         grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         grid.setMinimumHeight(TILE)
         grid.pressed.connect(lambda name, rank: self._apply(name, [self._examples[rank]]))
         grid.activated.connect(lambda rank: current.view(grid.photos.tiles, rank))
+        grid.focus_changed.connect(lambda has: current.focus_examples(grid.photos if has else None))
+        grid.photos.tiles_changed.connect(current.changed)
         actions.bind_keys("grid", grid)
         grid.addAction(actions["refine"])
         menu = QMenu(self)
@@ -59,6 +80,7 @@ class ExampleStrip(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setLayout(column(heading, self._chips, grid, self._empty, margins=(8, 0, 0, 0)))
         session.changed.connect(self._present)
+        session.results_changed.connect(grid.refresh)
         self._present()
 
     def _present(self) -> None:

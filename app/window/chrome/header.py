@@ -2,29 +2,44 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSlider, QSpinBox
+from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QSpinBox
 
 from ....core import Photo
 from ....core.text import counted
 from ..state.current_photos import CurrentPhotos
+from ..state.following import Following, drawn_box
+from ..state.indexer import Indexer
 from ..state.navigation import Navigation
 from ..state.selection import Selection
 from ..state.session import Session
 from ..state.view_content import View, position_label
 from ..widgets.actions import Actions
-from ..widgets.controls import STRETCH, ElidedLabel, frame, label, named, row
+from ..widgets.controls import ElidedLabel, frame, label, named, row
+from ..widgets.services import Services
+from .followed_thing import FollowedThing
 
 SLIDER_REACH = 200
 ROOM_FOR_EXTRAS = 680
+WITHOUT_PARTS = "Without “Recognise subjects”, these show mainly the part you chose."
 
 
 class GridHeader(QFrame):
     def __init__(
-        self, session: Session, navigation: Navigation, current: CurrentPhotos, actions: Actions
+        self,
+        services: Services,
+        session: Session,
+        navigation: Navigation,
+        indexer: Indexer,
+        current: CurrentPhotos,
+        actions: Actions,
     ) -> None:
         super().__init__()
         self._session, self._navigation, self._current = session, navigation, current
         self.title, self.summary = label(role="title"), ElidedLabel("muted")
+        self._indexer = indexer
+        self.thing, self.following = FollowedThing(services.thumbnails), ElidedLabel()
+        # The advice gives way first when there is little room.
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Cut-off")
         self.slider.setMinimumWidth(60)
         self.slider.setMaximumWidth(180)
@@ -42,9 +57,11 @@ class GridHeader(QFrame):
         self._extras = frame(row(*map(icon, ("open", "reveal", "copy", "export")), spacing=2))
         self._sending = frame(row(self._extras, text("copy_to", role=""), spacing=2))
         parts = (self._refresh, self._cutoff, self._sending, self._marking, self._shuffle)
-        self.setLayout(
-            row(self._back, self.title, 6, self.summary, STRETCH, *parts, margins=(14, 0, 12, 0))
-        )
+        texts = (self.title, 6, self.thing, self.following, self.summary)
+        layout = row(self._back, *texts, *parts, margins=(14, 0, 12, 0))
+        layout.setStretchFactor(self.summary, 1)
+        self.following.setContentsMargins(0, 0, 8, 0)
+        self.setLayout(layout)
         self.setFixedHeight(50)
         current.changed.connect(self.present)
         self.present()
@@ -64,6 +81,16 @@ class GridHeader(QFrame):
         several = selected > 1
         self.title.setText(view.value)
         summary = navigation.content.summary or (position_label(view, top) if top else "")
+        ranked = view is View.RESULTS and not several and len(self._current.tiles)
+        following, shown = (
+            self._session.following if ranked else Following(),
+            self._session.state.shown_round,
+        )
+        self.thing.present(following)
+        self.following.setText(f"Following: {following.words}")
+        self.following.setVisible(bool(following.words))
+        if ranked and shown and not self._indexer.has_parts and any(map(drawn_box, shown.like)):
+            summary = WITHOUT_PARTS
         self.summary.setText(f"{counted(selected)} selected" if several else summary)
         self._back.setVisible(view is View.STACK)
         self._refresh.setVisible(navigation.outdated)

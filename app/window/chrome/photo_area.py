@@ -21,6 +21,7 @@ SMALLEST_TILE, LARGEST_TILE = 100, 640
 BUTTONS = (
     TileButton("like", "Like  (L)", 0),
     TileButton("unlike", "Unlike  (U)", 1),
+    TileButton("region", "Find a thing in this photo: draw a box on it  (B)", -2),
     TileButton("more", "More like this: start a new search  (M)", -1),
 )
 FOUND_BUTTONS = (*BUTTONS[:2], TileButton("cut", "Cut off after this photo  (C)", -1))
@@ -49,8 +50,8 @@ class PhotoArea(QFrame):
         self.tile_size = _allowed(self._settings["tile_size"])
         self.grid = grid = InteractiveGrid(services, "Photos", self.tile_size, current)
         grid.mark_of, grid.margin, grid.background = session.mark_of, 12, "surface"
-        grid.whole_photos = self._settings["whole_photos"]
-        self.header = GridHeader(session, navigation, current, actions)
+        grid.whole_photos, grid.part_of = self._settings["whole_photos"], session.part_of
+        self.header = GridHeader(services, session, navigation, indexer, current, actions)
         self.tree = BrowseTree(services.tasks)
         self.empty = EmptyState(services, actions)
         self._middle = QStackedWidget()

@@ -1,9 +1,12 @@
 """The top row: the collection, the field for words, the filter, and the round's commands."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QLineEdit
 
+from ....core.work import Search
 from ..flows.model_downloads import ModelDownloads
 from ..flows.picture_input import may_hold_picture
 from ..state.current_photos import CurrentPhotos
@@ -14,11 +17,24 @@ from ..widgets.services import Services
 from .filter_popup import FilterPopup, count_conditions
 from .sidebar import WIDTH
 
+
+class Match(NamedTuple):
+    title: str
+    follow: str | None = None
+    features: tuple[str, ...] | None = None
+
+    def holds_for(self, search: Search) -> bool:
+        return (search.follow, search.features) == (self.follow, self.features)
+
+
 MATCHES = {
-    "Automatic": None,
-    "Subject": ("subject",),
-    "Colour": ("colour",),
-    "Texture": ("texture",),
+    "automatic": Match("Automatic"),
+    "thing": Match("A thing", follow="thing"),
+    "look": Match("The look", follow="look"),
+    "whole": Match("The whole photo", follow="whole"),
+    "subject": Match("Subject", features=("subject",)),
+    "colour": Match("Colour", features=("colour",)),
+    "texture": Match("Texture", features=("texture",)),
 }
 
 
@@ -137,7 +153,7 @@ class Toolbar(QFrame):
         session = self._session
         name = session.info.name
         self._collection.setText(caption(shortened(name, self._collection, 165)))
-        chosen = next((n for n, f in MATCHES.items() if f == session.search.features), "Custom")
+        chosen = next((m.title for m in MATCHES.values() if m.holds_for(session.search)), "Custom")
         self._match.setText(f" Match: {chosen.lower()}")
         self._filter.setProperty("lit", count_conditions(session.where) > 0)
         self._filter.style().polish(self._filter)

@@ -177,9 +177,11 @@ class FolderManager:
     def _report(self, report: Report) -> None:
         if self._asked_to_rescan:
             self._asked_to_rescan = False
-            counts = {"added": report.added, "moved": report.moved, "removed": report.removed}
+            counts = {
+                what: getattr(report, what) for what in ("added", "edited", "moved", "removed")
+            }
             news = ", ".join(f"{counted(count)} {what}" for what, count in counts.items() if count)
-            self._services.notify(f"{news}." if news else "No photo was added, moved or removed.")
+            self._services.notify(f"{news}." if news else "No photo has changed.")
 
 
 def _rows(skipped: Mapping[Path, str]) -> list[tuple[str, str]]:

@@ -1,11 +1,13 @@
 """Marks the current photos, refines, and starts new searches from them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ....core import Photo
 from ....core.text import counted
 from ..state import boxes
 from ..state.current_photos import CurrentPhotos
+from ..state.following import drawn_box, liked_box_on
 from ..state.navigation import Navigation
 from ..state.paging import PhotoOrPicture
 from ..state.selection import Selection
@@ -48,7 +50,7 @@ class Marking:
             self._session.refine()
             self._current.focus_wanted.emit()
         else:
-            self.use_box(add=False)
+            self.use_box()
 
     def show(self, view: View) -> None:
         """Go to a view. Pending marks are refined first for Found, and for a first Results."""
@@ -65,10 +67,36 @@ class Marking:
             self._current.select(Selection())
             self._current.go(View.FOUND)
 
-    def use_box(self, add: bool) -> None:
+    @property
+    def redraws(self) -> bool:
+        """Whether a box on the current photo corrects this search, and starts no other."""
+        photo, session = self._current.photo, self._session
+        return photo is not None and bool(session.mark_of(photo) or self._outdated_by_box())
+
+    def use_box(self) -> None:
+        if not self.redraws:
+            self._cut_out(self._session.start)
+            return
+        earlier = self._outdated_by_box()
+        liked = all(map(self._session.mark_of, earlier))
+        self._cut_out(partial(self._session.add, liked=liked, replacing=earlier))
+
+    def add_box(self, liked: bool) -> None:
+        self._cut_out(partial(self._session.add, liked=liked))
+
+    def _outdated_by_box(self) -> list[PhotoOrPicture]:
+        """The example whose place a box on the current photo takes, if any."""
+        if (photo := self._current.photo) is None:
+            return []
+        mark = self._session.mark_of(photo)
+        # A liked photo stays beside its box, because it is one of those that are found.
+        if not isinstance(photo, Photo) and (mark or (mark is False and drawn_box(photo))):
+            return [photo]
+        return [box] if (box := liked_box_on(photo, self._session.search)) else []
+
+    def _cut_out(self, then: UseExamples) -> None:
         photo, box = self._current.photo, self._current.box
         if photo is not None and box is not None:
-            then = self._session.add if add else self._session.start
             self._picture_input.cut_out(photo, boxes.as_box(box), then)
 
     def press_tile_button(self, name: str, rank: int) -> None:
@@ -76,6 +104,8 @@ class Marking:
             return
         if name == "more":
             self._session.start([tile.example])
+        elif name == "region":
+            self._current.begin_drawing(rank)
         elif name == "stack":
             self._current.open_stack(rank)
         elif name == "cut":

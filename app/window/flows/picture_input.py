@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
-from ....core import Collection, MorelikeError, Photo, Picture
+from ....core import Collection, Photo, Picture
+from ....core.photos import PhotoRef
 from ....core.text import counted
 from ....core.work import PART_PREFIX
 from ....features.decoding.suffixes import PHOTO_SUFFIXES
@@ -41,9 +42,12 @@ class PictureInput:
         self._originals: OrderedDict[Picture, Original] = OrderedDict()
 
     def original_of(self, example: PhotoOrPicture) -> Original:
+        """For a box, the picture that it is on. Not for the GUI thread."""
         if isinstance(example, Photo):
             return example.path
-        return self._originals.get(example, example.thumbnail)
+        if (photo := _photo_under(self._session.collection, example)) and photo.path.exists():
+            return photo.path
+        return self._originals.get(example, example.whole or example.thumbnail)
 
     def choose(self) -> None:
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(PHOTO_SUFFIXES))
@@ -86,23 +90,23 @@ class PictureInput:
             self._deliver(lambda: {_example(collection, each): each for each in sources}, then)
 
     def cut_out(self, example: PhotoOrPicture, box: Box, then: UseExamples) -> None:
-        collection, source = self._session.collection, self.original_of(example)
+        collection = self._session.collection
         name = PART_PREFIX + name_of(example).removeprefix(PART_PREFIX)
 
         def cut() -> dict[PhotoOrPicture, Original]:
-            # Its tile may date from before the photo was moved.
-            now = collection and isinstance(example, Photo) and collection.find(example.ref)
-            try:
-                part = Picture.read(now.path if now else source, box, name)
-            except MorelikeError:
-                if collection is None or not isinstance(example, Photo):
-                    raise
-                part = Picture.read(collection.thumbnail_bytes(example), box, name)
-                self._services.notify(
-                    "The original is offline: the part is cut from its thumbnail."
-                )
-            origin = example.ref if isinstance(example, Photo) else example.source
-            return {replace(part, source=origin): part.thumbnail}
+            photo = _photo_under(collection, example)
+            if collection and photo:
+                if not photo.path.exists():
+                    offline = "The original is offline: the part is cut from its thumbnail."
+                    self._services.notify(offline)
+                part = collection.boxed(photo, box, name)
+                return {part: part.whole}
+            source = self.original_of(example)
+            part = Picture.read(source, box, name)
+            if isinstance(example, Picture):  # Its bytes tell which picture the box is on.
+                whole = example.whole or example.thumbnail
+                part = replace(part, whole=whole, source=example.source)
+            return {part: source}
 
         self._deliver(cut, then)
 
@@ -116,6 +120,16 @@ class PictureInput:
             then(list(examples))
 
         self._services.tasks.run("background", read, keep)
+
+
+def _photo_under(collection: Collection | None, example: PhotoOrPicture) -> Photo | None:
+    """The photo as it is now, or the one that a box is on, unless that has been edited since."""
+    if isinstance(example, Photo):  # Its tile may date from before the photo was moved.
+        return (collection and collection.find(example.ref)) or example
+    if collection is None or not (example.box and isinstance(example.source, PhotoRef)):
+        return None
+    photo = collection.find(example.source)
+    return photo if photo and collection.thumbnail_bytes(photo) == example.whole else None
 
 
 def _example(collection: Collection, source: Original) -> PhotoOrPicture:

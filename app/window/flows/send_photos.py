@@ -43,6 +43,8 @@ class PhotoSender(QObject):
 
     @property
     def count(self) -> int:
+        if (examples := self._current.chosen_examples) is not None:
+            return len(examples)
         if (found := self._navigation.found) is None or self._narrowed:
             return self._current.chosen_count
         return len(found.selection(self._session.search))
@@ -161,7 +163,9 @@ class PhotoSender(QObject):
     def _entries(self) -> Iterator[Hit | Photo]:
         """What to act on, as it is chosen now. Iterate off the GUI thread."""
         current, found = self._current, self._navigation.found
-        if found is not None and not self._narrowed:
+        if (examples := current.chosen_examples) is not None:
+            entries = iter(examples)
+        elif found is not None and not self._narrowed:
             entries = read_entries(found, found.selection(self._session.search))
         elif current.uses_selection:
             entries = read_entries(current.tiles.source, current.selection)

@@ -70,7 +70,7 @@ class InteractiveGrid(PhotoGrid):
                 brush.button(rect, button, lit=button == self._hovered[1])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton:
+        if event.button() != Qt.MouseButton.LeftButton or self.shows_old_page:
             return
         point = event.position().toPoint()
         rank, button = self._under(point)
@@ -93,6 +93,8 @@ class InteractiveGrid(PhotoGrid):
         self._pressed_at = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.shows_old_page:
+            return
         rank, button = self._under(event.position().toPoint())
         if button or event.modifiers():
             self.mousePressEvent(event)
@@ -119,7 +121,7 @@ class InteractiveGrid(PhotoGrid):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
         rank = self._under(event.pos())[0] if by_mouse else self.photos.cursor
-        if rank is None:
+        if rank is None or self.shows_old_page:
             return
         if rank not in self.photos.selection:
             self.photos.pick(rank)

@@ -7,7 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from ....core import Photo
+from ..state.boxes import Box
 from ..state.current_photos import PhotoList
+from ..state.following import drawn_box
 from ..state.paging import PhotoOrPicture, Tile, TileSource
 from ..state.view_content import Sections
 from ..widgets.services import Services
@@ -29,6 +31,7 @@ class PhotoGrid(QAbstractScrollArea):
         super().__init__()
         self.services = services
         self.mark_of: Callable[[PhotoOrPicture], bool | None] = lambda example: None
+        self.part_of: Callable[[Tile], Box | None] = lambda tile: tile.matched
         self.whole_photos = False
         self.margin = 0
         self.background = "window"
@@ -54,6 +57,10 @@ class PhotoGrid(QAbstractScrollArea):
     @property
     def offset(self) -> int:
         return self.verticalScrollBar().value()
+
+    @property
+    def shows_old_page(self) -> bool:
+        return self._old_page is not None
 
     def show_photos(
         self, source: TileSource, sections: Sections | None = None, captions: bool = False
@@ -120,7 +127,9 @@ class PhotoGrid(QAbstractScrollArea):
             brush = TilePainter(painter, self.services.theme)
             for rank, tile, pixmap in zip(ranks, tiles, pixmaps, strict=True):
                 rect = self.tile_rect(rank)
-                brush.picture(rect, pixmap, self.whole_photos)
+                # A drawn box's tile is the cut-out, with nothing around it to outline.
+                part = self.part_of(tile) if tile and not drawn_box(tile.example) else None
+                brush.picture(rect, pixmap, self.whole_photos, part)
                 if tile:
                     self.decorate(brush, rank, tile, rect)
             if self._sections:

@@ -8,7 +8,9 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from ....core import Photo
 from ....core.text import readable
+from ..state import boxes
 from ..state.paging import Tile
+from ..widgets.part_outline import outline_part
 from ..widgets.theme import Theme
 from .captions import caption_lines
 from .geometry import CAPTION_LINE
@@ -33,7 +35,7 @@ class TileButton:
 
 def _button_metrics(tile: QRect) -> tuple[int, int]:
     side = tile.width()
-    return (34, 8) if side >= 160 else (26, 4) if side >= 120 else (22, 2)
+    return (34, 8) if side >= 168 else (26, 4) if side >= 120 else (22, 2)
 
 
 def stack_badge(tile: QRect) -> QRect:
@@ -46,18 +48,24 @@ class TilePainter:
         self._theme = theme
         self._colours = theme.colours
 
-    def picture(self, rect: QRect, pixmap: QPixmap | None, whole: bool) -> None:
+    def picture(
+        self, rect: QRect, pixmap: QPixmap | None, whole: bool, part: boxes.Box | None
+    ) -> None:
         if pixmap is None or whole:
             self._painter.fillRect(rect, QColor(self._colours.window))
         if pixmap is None:
             return
-        source, target = QRectF(pixmap.rect()), QRectF(rect)
+        full, target = QRectF(pixmap.rect()), QRectF(rect)
+        inside = boxes.placed(boxes.as_rect(part), full) if part else None
         if whole:
-            target = _centred(source.size(), target)
+            source, target = full, centred(full.size(), target)
         else:
-            source = _centred(target.size(), source)
-            source.moveTop(0.6 * source.top())  # Heads are more often high in a photo than low.
+            source = square_crop(full, inside)
         self._painter.drawPixmap(target, pixmap, source)
+        if inside is not None:
+            scale = target.width() / source.width()
+            corner = target.topLeft() + (inside.topLeft() - source.topLeft()) * scale
+            outline_part(self._painter, QRectF(corner, inside.size() * scale), target)
         # A faint edge, for photos that have the background's colour.
         self.outline(rect, "#14" + self._colours.text[1:], 1)
 
@@ -137,7 +145,18 @@ class TilePainter:
         self._painter.drawPixmap(inner.topLeft(), self._theme.glyph(icon, WHITE, inner.width()))
 
 
-def _centred(shape: QSizeF, within: QRectF) -> QRectF:
+def square_crop(photo: QRectF, part: QRectF | None) -> QRectF:
+    """The square that a tile shows of a photo. It keeps the part in view, as far as that fits."""
+    crop = centred(QSizeF(1, 1), photo)
+    crop.moveTop(0.6 * crop.top())  # Heads are more often high in a photo than low.
+    if part is not None:
+        crop.moveCenter(part.center())
+        crop.moveLeft(min(max(crop.left(), 0), photo.width() - crop.width()))
+        crop.moveTop(min(max(crop.top(), 0), photo.height() - crop.height()))
+    return crop
+
+
+def centred(shape: QSizeF, within: QRectF) -> QRectF:
     """The largest rectangle of this shape in the middle of another."""
     rect = QRectF(within.topLeft(), shape.scaled(within.size(), Qt.AspectRatioMode.KeepAspectRatio))
     rect.moveCenter(within.center())

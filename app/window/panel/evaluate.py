@@ -67,6 +67,7 @@ class ScoresView(AsyncView[LabelScores]):
         def score() -> LabelScores:
             labels = load(collection)
             found = labels.get(chosen or "") or likely_label(labels, latest)
+            found = found and self._scorer.counted_once(collection, found)
             scores = self._scorer.score(collection, rounds, found) if found and rounds else None
             source = source_of(labels)
             sizes = dict(islice(source.sizes.items(), MENU_LABELS))

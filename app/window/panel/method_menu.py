@@ -73,7 +73,9 @@ class MethodMenu(QWidget):
     def _set(self, part: str, value: object) -> None:
         """A part that is the method's own is left unset, so that the method keeps its name."""
         own = getattr(METHODS[self._host.search.method], part)
-        self._host.session.adjust(**{part: None if value == own else value})
+        # Other parts may be unable to follow what Match asks for.
+        follow = self._host.search.follow if part == "keep" else None
+        self._host.session.adjust(**{part: None if value == own else value}, follow=follow)
 
     def _choose_selector(self, name: str) -> None:
         if name == FITTED:
@@ -94,7 +96,7 @@ class MethodMenu(QWidget):
         method = host.search.method
 
         def use(selector: FixedScores) -> None:
-            host.session.adjust(selector=selector, features=features)
+            host.session.adjust(selector=selector, features=features, follow=None)
 
         self._follow()  # Until the fit succeeds, the menus show what is in force.
         host.services.notify("Fitting ReliefF on the labels…")

@@ -31,7 +31,7 @@ class RoundChanges(NamedTuple):
 
 def changes_since(collection: Collection, results: Results, last: Search | None) -> RoundChanges:
     now = results.explanation
-    best = now.selected[:LISTED_FEATURES]
+    best = _deciding(now)[:LISTED_FEATURES]
     try:
         before = last and last.run(collection).explanation
     except MorelikeError:  # That round failed too when it was shown.
@@ -41,7 +41,7 @@ def changes_since(collection: Collection, results: Results, last: Search | None)
     shifts = {
         name: w - before.family_weights.get(name, 0) for name, w in now.family_weights.items()
     }
-    places = {feature.name: place for place, feature in enumerate(before.selected)}
+    places = {feature.name: place for place, feature in enumerate(_deciding(before))}
     moves = [
         _arrow(places[feature.name] - place) if feature.name in places else "new"
         for place, feature in enumerate(best)
@@ -49,16 +49,24 @@ def changes_since(collection: Collection, results: Results, last: Search | None)
     return RoundChanges(now, shifts, list(zip(best, moves, strict=True)))
 
 
+def _deciding(why: Explanation) -> list[Feature]:
+    """Best first: a look's few features with their signed weights, or else all that were kept."""
+    if why.reading != "look" or not (weights := why.feature_weights):
+        return why.selected
+    weighed = (f._replace(score=weights[f.name]) for f in why.selected if f.name in weights)
+    return sorted(weighed, key=lambda feature: -abs(feature.score))
+
+
 def _arrow(change: int) -> str:
     return f"{'▲' if change > 0 else '▼'} {abs(change):,}" if change else ""
 
 
-class FamilyBars(QWidget):
-    def __init__(self, host: PanelHost) -> None:
+class WeightBars(QWidget):
+    def __init__(self, host: PanelHost, name: str) -> None:
         super().__init__()
         self._host = host
         self.lines: list[tuple[str, float, str]] = []
-        self.setAccessibleName("Weights of the families")
+        self.setAccessibleName(name)
 
     def show_weights(self, weights: dict[str, float], shifts: dict[str, float]) -> None:
         self.lines = [(n, w, _arrow(round(100 * shifts.get(n, 0)))) for n, w in weights.items()]
@@ -157,14 +165,16 @@ class WhyTab(AsyncView[RoundChanges]):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.summary = label(role="muted", wrap=True)
-        self.families = FamilyBars(host)
+        self.following = label(role="heading", wrap=True)
+        self.readings = WeightBars(host, "Trust in each reading of the marks")
+        self.families = WeightBars(host, "Weights of the families")
         self.features = CompactTable("The best features", 4)
         self.values = FeatureValues(host)
         self.nearest = NearestExamples(host)
         self._listed: list[Feature] = []
         self.features.currentItemChanged.connect(self._show_feature)
         parts = (self.summary, self.families, self.features, self.values, self.nearest)
-        self.set_body(column(*parts, STRETCH))
+        self.set_body(column(self.following, self.readings, *parts, STRETCH))
         host.session.results_changed.connect(self.refresh)
 
     def prepare_work(self) -> Callable[[], RoundChanges] | str:
@@ -180,12 +190,15 @@ class WhyTab(AsyncView[RoundChanges]):
         considered = counted(why.considered, "feature")
         summary = f"Selector {why.selector} kept {len(why.selected):,} of {considered}."
         if why.selector == "contrast":
-            summary += " It stands in until there are more marks."
+            summary += " It stands in for one that has too few marks, or scores all features alike."
         self.summary.setText(" ".join([summary, *why.notices]))
+        self.following.setText(f"Following: {why.following}")
+        self.readings.show_weights(why.readings, {})
         self.families.show_weights(why.family_weights, outcome.shifts)
         self._listed = [feature for feature, _ in outcome.features]
-        rows = [(feature.name, f"{feature.score:.3f}", move) for feature, move in outcome.features]
-        self.features.fill(rows, ["Feature", "Score", "Moved"])
+        heading, form = ("Weight", "+.2f") if why.reading == "look" else ("Score", ".3f")
+        rows = [(f.name, format(f.score, form), move) for f, move in outcome.features]
+        self.features.fill(rows, ["Feature", heading, "Moved"])
         self.features.setCurrentIndex(self.features.model().index(0, 0))
 
     def _show_feature(self) -> None:

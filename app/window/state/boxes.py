@@ -15,6 +15,17 @@ def as_box(rect: QRectF) -> Box:
     return left, top, right, bottom
 
 
+def as_rect(box: Box) -> QRectF:
+    return QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
+
+
+def placed(part: QRectF, photo: QRectF) -> QRectF:
+    """Where a part lies when its whole photo lies in `photo`."""
+    width, height = photo.width(), photo.height()
+    left, top = photo.left() + part.x() * width, photo.top() + part.y() * height
+    return QRectF(left, top, part.width() * width, part.height() * height)
+
+
 def middle(rect: QRectF) -> QRectF:
     across, down = 0.3 * rect.width(), 0.3 * rect.height()
     return rect.adjusted(across, down, -across, -down)

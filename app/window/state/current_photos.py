@@ -85,6 +85,7 @@ class CurrentPhotos(PhotoList):
     photo_changed = Signal()
     viewer_changed = Signal()  # It opened, closed or went to another rank.
     box_changed = Signal()
+    box_drawn = Signal()  # The drag that `drawing` awaited has ended.
     focus_wanted = Signal()  # Asks for the keyboard focus to go to the photos.
 
     def __init__(
@@ -96,6 +97,8 @@ class CurrentPhotos(PhotoList):
         self.viewed_rank = 0
         self.zoomed_part = boxes.WHOLE  # What the viewer shows of its photo.
         self.box: QRectF | None = None
+        self.drawing = False  # The viewer was opened for one drag, which searches as it ends.
+        self._examples: PhotoList | None = None  # Of the example strip that has the focus.
         self._announced: PhotoOrPicture | None = None
         self.changed.connect(self._announce_photo)
         for signal in (self.viewer_changed, self.box_changed):
@@ -108,11 +111,32 @@ class CurrentPhotos(PhotoList):
         return self.viewed_tiles is not None
 
     @property
-    def photo(self) -> PhotoOrPicture | None:
+    def tile(self) -> Tile | None:
         """The one in the viewer, or else at the cursor."""
         viewed = self.viewed_tiles
-        tile = self.tile_at_cursor if viewed is None else viewed.get(self.viewed_rank)
-        return tile.example if tile else None
+        return self.tile_at_cursor if viewed is None else viewed.get(self.viewed_rank)
+
+    @property
+    def photo(self) -> PhotoOrPicture | None:
+        return tile.example if (tile := self.tile) else None
+
+    @property
+    def part(self) -> QRectF | None:
+        """The part of `photo` that counts in the search."""
+        box = self._session.part_of(tile) if (tile := self.tile) else None
+        return boxes.as_rect(box) if box else None
+
+    @property
+    def chosen_examples(self) -> list[Photo] | None:
+        """The photos selected in an example strip, while it has the focus and a selection."""
+        strip = self._examples
+        if strip is None or not strip.selection or self.viewing:
+            return None
+        return read_photos(strip.tiles.source, strip.selection)
+
+    def focus_examples(self, examples: PhotoList | None) -> None:
+        self._examples = examples
+        self.changed.emit()
 
     @property
     def rank(self) -> int | None:
@@ -156,7 +180,7 @@ class CurrentPhotos(PhotoList):
     def view(self, tiles: PagedTiles | None, rank: int = 0) -> None:
         """Show one of these tiles in the viewer. The grid's cursor follows if they are its own."""
         self.viewed_tiles, self.viewed_rank = tiles, rank
-        self.box = None
+        self.box, self.drawing = None, False
         self.viewer_changed.emit()
         self.box_changed.emit()
         if tiles is self.tiles:
@@ -188,7 +212,24 @@ class CurrentPhotos(PhotoList):
     def toggle_box(self) -> None:
         if not self.viewing:
             self.toggle_viewer()
-        self.set_box(boxes.middle(self.zoomed_part) if self.box is None else None)
+        part, zoomed = self.part, self.zoomed_part
+        start = part if part is not None and zoomed.contains(part) else boxes.middle(zoomed)
+        self.drawing = False
+        self.set_box(start if self.box is None else None)
+
+    def begin_drawing(self, rank: int | None = None) -> None:
+        """Open this tile, or the current photo, for a box to be dragged on it."""
+        if rank is not None:
+            self.view(self.tiles, rank)
+        elif not self.viewing:
+            self.toggle_viewer()
+        self.drawing = True
+        self.set_box(None)
+
+    def end_drag(self) -> None:
+        if self.drawing and self.box is not None:
+            self.drawing = False
+            self.box_drawn.emit()
 
     def back(self) -> None:
         """Leave the innermost thing: a box, the viewer, a stack, a selection."""

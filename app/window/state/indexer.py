@@ -8,6 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ....core import Busy, Collection, Progress, Report, Status
+from ....features.sets import SETS
 from ..support.tasks import Task, Tasks
 
 T = TypeVar("T")
@@ -48,6 +49,12 @@ class Indexer(QObject):
         self.running = collection is not None
         self.changed.emit()
         self._check_for_changes()
+
+    @property
+    def has_parts(self) -> bool:
+        """Whether the index holds photos' parts. If not, a box is compared with whole photos."""
+        coverage = self.status.coverage if self.status else {}
+        return any(each.parts and coverage.get(name) for name, each in SETS.items())
 
     def set_features(self, features: Sequence[str]) -> None:
         """Index these feature sets, now and in the collection's later updates."""

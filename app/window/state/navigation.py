@@ -184,7 +184,7 @@ class Navigation(QObject):
         elif view in self._contents:
             self._show(self._contents[view])
         elif view is View.RESULTS and session.results is not None and session.state.shown_round:
-            self._show(view_content.results(session.results, session.state.shown_round))
+            self._show(view_content.results(session.results))
         elif reader := self._reader(view):
             if view is not View.FOUND:  # It is as old as its round.
                 self._outdated.discard(view)

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from ....core import Hit, Photo, Picture
 from ..support.tasks import Tasks
+from .boxes import Box
 from .selection import Selection
 
 PAGE = 64
@@ -25,6 +26,7 @@ class TileSource(Protocol):
 class Tile:
     example: PhotoOrPicture
     stack: tuple[Photo, ...] = ()
+    matched: Box | None = None  # The part by which it is a result.
 
 
 def name_of(example: PhotoOrPicture) -> str:
@@ -33,8 +35,8 @@ def name_of(example: PhotoOrPicture) -> str:
 
 def read_tiles(source: TileSource, ranks: range) -> list[Tile]:
     return [
-        Tile(entry) if isinstance(entry, PhotoOrPicture) else Tile(entry.photo, tuple(entry.stack))
-        for entry in source[ranks.start : ranks.stop]
+        Tile(each) if isinstance(each, PhotoOrPicture) else Tile(each.photo, each.stack, each.box)
+        for each in source[ranks.start : ranks.stop]
     ]
 
 

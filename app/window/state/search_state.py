@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from ....core.work import Search, UnderWay
+from .following import can_follow
 from .paging import PhotoOrPicture
 
 Markable = PhotoOrPicture | str  # A string is a phrase.
@@ -115,6 +116,8 @@ class SearchState:
         if not self.marks:
             return type(self)(replace(self.search, cutoff=None, included=None))
         search = replace(self.search, round=self.shown_round.round + 1 if self.shown_round else 1)
+        if not can_follow(search, search.follow):
+            search = replace(search, follow=None)
         rounds = (*self.rounds[: self.index + 1], search)
         return replace(self, search=search, rounds=rounds, index=self.index + 1)
 

@@ -11,8 +11,10 @@ from PySide6.QtCore import QObject, Signal
 from ....core import Collection, CollectionInfo, Filter, Results
 from ....core.work import Search, UnderWay
 from ..support.tasks import Tasks
+from .boxes import Box
+from .following import Following, drawn_box, liked_box_on
 from .moves import Moves
-from .paging import PAGE
+from .paging import PAGE, Tile
 from .saver import Saver
 from .search_keeper import SearchKeeper
 from .search_state import Markable, OpenSaved, SearchState, marked, marks_of
@@ -43,6 +45,7 @@ class Session(QObject):
         self.info = NO_COLLECTION
         self.state = SearchState()
         self.results: Results | None = None
+        self.following = Following()
         self.error = ""
         self.seconds = 0.0
         self.undo_states: deque[SearchState] = deque(maxlen=UNDO_STEPS)
@@ -64,12 +67,18 @@ class Session(QObject):
     def mark_of(self, example: Markable) -> bool | None:
         return self.state.marks.get(example)
 
+    def part_of(self, tile: Tile) -> Box | None:
+        """The part that counts: as the user drew it, as the round took it, or as it matched."""
+        example = tile.example
+        drawn = example if drawn_box(example) else liked_box_on(example, self.search)
+        return (drawn and drawn_box(drawn)) or self.following.parts.get(example) or tile.matched
+
     def attach(
         self, collection: Collection | None, info: CollectionInfo, stored: UnderWay | None = None
     ) -> None:
         self._tasks.leave_collection()
         stored = stored or UnderWay()
-        self.info = info
+        self.info, self.following = info, Following()
         self.collection, self.state, self.results = collection, SearchState.restored(stored), None
         self.keeper = collection and SearchKeeper(self.saver, collection.work, stored, self.state)
         self.undo_states.clear()
@@ -104,9 +113,11 @@ class Session(QObject):
         if self.state.pending:
             self._step(self.state.refined())
 
-    def add(self, examples: Iterable[Markable], liked: bool = True) -> None:
+    def add(
+        self, examples: Iterable[Markable], liked: bool = True, replacing: Iterable[Markable] = ()
+    ) -> None:
         """Mark, and run the round at once."""
-        state = self.state.with_marks(dict.fromkeys(examples, liked))
+        state = self.state.with_marks(dict.fromkeys(replacing) | dict.fromkeys(examples, liked))
         if state.pending:
             self._step(state.refined(), edited=state)
         elif state.search != self.search:
@@ -120,7 +131,7 @@ class Session(QObject):
         search = marked(blank, ((example, True) for example in examples))
         if search.is_empty:  # A selector that was fitted to the features goes with them.
             selector = search.selector if isinstance(search.selector, str) else None
-            search = replace(search, features=None, selector=selector)
+            search = replace(search, features=None, selector=selector, follow=None)
         self._start_search(SearchState(search).refined())
 
     def load_rounds(self, rounds: Sequence[Search], saved_as: str | None = None) -> None:
@@ -179,15 +190,22 @@ class Session(QObject):
             self._finish(None)
             return
 
-        def rank() -> tuple[Results, float]:
+        def rank() -> tuple[Results, Following, float]:
             began = time.perf_counter()
             results = search.run(collection, stacked=True)
             results[:PAGE]  # The ranking is lazy, and the time shown should include its start.
-            return results, time.perf_counter() - began
+            return results, Following.read(results, search), time.perf_counter() - began
 
         self._tasks.run("search", rank, lambda found: self._finish(*found), self._fail, key=self)
 
-    def _finish(self, results: Results | None, seconds: float = 0, error: str = "") -> None:
+    def _finish(
+        self,
+        results: Results | None,
+        following: Following | None = None,
+        seconds: float = 0,
+        error: str = "",
+    ) -> None:
+        self.following = following or Following()
         self.results, self.seconds, self.error = results, seconds, error
         self.results_changed.emit()
 

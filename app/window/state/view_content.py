@@ -10,7 +10,7 @@ import numpy as np
 from ....core import Collection, Filter, Photo, Results
 from ....core.search.results import RowListing
 from ....core.text import counted
-from ....core.work import PART_PREFIX, Search
+from ....core.work import Search
 from .found import FoundPhotos
 from .paging import TileSource
 
@@ -26,6 +26,7 @@ class View(Enum):
 
 
 SEARCH_VIEWS = (View.RESULTS, View.FOUND)
+HOW_TO_START = "Like a photo to find more like it, or draw a box on a thing in it (B)."
 
 
 @dataclass(frozen=True)
@@ -43,16 +44,8 @@ class ViewContent:
     captions: bool = False
 
 
-def results(ranked: Results, search: Search) -> ViewContent:
-    from_part = any(
-        not isinstance(e, Photo) and e.name.startswith(PART_PREFIX) for e in search.like
-    )
-    advice = (
-        "Photos that show mainly the part you chose. Mark some, then Refine."
-        if from_part
-        else "Best first. Mark some as liked or unliked, then Refine."
-    )
-    return ViewContent(ranked, advice)
+def results(ranked: Results) -> ViewContent:
+    return ViewContent(ranked, "Mark some, then Refine. Or draw a box on a thing (B).")
 
 
 def found(ranked: Results, search: Search, included: str | None) -> ViewContent:
@@ -71,7 +64,7 @@ def found_sections(photos: FoundPhotos, search: Search) -> Sections:
 
 def explore(collection: Collection, where: Filter, seed: int) -> ViewContent:
     source = collection.overview(seed, where, stacked=True)
-    return ViewContent(source, "A varied sample comes first. Like a photo to find more like it.")
+    return ViewContent(source, f"A varied sample comes first. {HOW_TO_START}")
 
 
 def extended(

@@ -1,7 +1,7 @@
 """Formats sizes, times and lists for the window."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, time
 
 from ....core.text import counted, readable
 
@@ -24,6 +24,11 @@ def duration(seconds: float) -> str:
 
 def date_and_time(when: datetime) -> str:
     return f"{when.day} {when:%B %Y, %H:%M}"
+
+
+def date_taken(when: datetime) -> str:
+    """A date that came without a time is stored as midnight."""
+    return f"{when.day} {when:%B %Y}" if when.time() == time.min else date_and_time(when)
 
 
 def listed(names: Sequence[object], most: int = 12, total: int = 0) -> str:

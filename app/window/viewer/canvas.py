@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 
 from ..state import boxes
 from ..state.current_photos import CurrentPhotos
+from ..widgets.part_outline import outline_part
 
 MOST_ZOOM = 8  # Screen points to a pixel of the photo.
 MOST_ENLARGEMENT = 3  # A tiny picture is not blown up to fill the window.
@@ -66,10 +67,7 @@ class Canvas(QWidget):
         return boxes.between(self._fraction(view.topLeft()), self._fraction(view.bottomRight()))
 
     def on_screen(self, part: QRectF) -> QRectF:
-        frame = self.frame
-        width, height = frame.width(), frame.height()
-        corner = frame.topLeft() + QPointF(part.x() * width, part.y() * height)
-        return QRectF(corner, QSizeF(part.width() * width, part.height() * height))
+        return boxes.placed(part, self.frame)
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         zoom = min(max(self.zoom * factor, 1), max(1, MOST_ZOOM / self._fit))
@@ -100,6 +98,8 @@ class Canvas(QWidget):
                 painter.setBrush(Qt.GlobalColor.white)
                 for corner in boxes.corners(box):
                     painter.drawEllipse(corner, 4, 4)
+            elif not self._current.drawing and (counted := self._current.part) is not None:
+                outline_part(painter, self.on_screen(counted), self.frame)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._look_at(self._centre, self.zoom)
@@ -121,11 +121,13 @@ class Canvas(QWidget):
             self.setCursor(self._gesture(event.position())[0])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._drag = None
+        dragged, self._drag = self._drag, None
         if self._current.box is not None:
             box = self.on_screen(self._current.box)
             if min(box.width(), box.height()) < LEAST_BOX:
                 self._current.set_box(None)
+            elif dragged:
+                self._current.end_drag()
 
     def move_by_key(self, across: int, down: int, resize: bool) -> None:
         """Move or resize the box. Without one, pan a zoomed photo, or go to the next."""
@@ -164,7 +166,7 @@ class Canvas(QWidget):
                 return shape.SizeAllCursor, lambda to: self._current.set_box(
                     boxes.shifted(box, self._fraction(to) - start)
                 )
-        elif self.zoom > 1:
+        elif self.zoom > 1 and not self._current.drawing:
             return shape.OpenHandCursor, lambda to: self._look_at(
                 self._centre + start - self._fraction(to), self.zoom
             )

@@ -12,10 +12,13 @@ from ....core import Photo
 from ....features.thumbnail import THUMBNAIL_SIZE
 from ..state import boxes
 from ..state.current_photos import CurrentPhotos
+from ..state.following import drawn_box
+from ..state.indexer import Indexer
 from ..state.paging import PagedTiles, PhotoOrPicture, name_of
+from ..state.session import Session
 from ..state.thumbnail_cache import to_qimage
 from ..support.tasks import OnError
-from ..support.text import byte_size, date_and_time, dotted
+from ..support.text import byte_size, date_taken, dotted
 from ..widgets.actions import Actions
 from ..widgets.controls import STRETCH, ElidedLabel, column, frame, label, row
 from ..widgets.services import Services
@@ -23,7 +26,14 @@ from .canvas import Canvas
 
 SETTLE_MS = 120
 HINT = "Drag a box to search for a part"
-BOX_HINT = "Finds photos that show mainly what is in the box. Arrows move it; Shift resizes."
+MATCHED_HINT = "The outline is where it matched"
+TAKEN_HINT = "The outline is the part that counts. Drag a box to redraw it"
+OFFLINE_HINT = "The original is offline or unreadable: this is its thumbnail"
+DRAWING_HINT = "Drag a box around the thing that you want. The search runs when you let go."
+BOX_HINT = "Arrows move the box; Shift resizes."
+WITHOUT_PARTS = (
+    "Without “Recognise subjects”, this finds photos that show mainly what is in the box."
+)
 
 
 class Viewer(QFrame):
@@ -33,12 +43,16 @@ class Viewer(QFrame):
     def __init__(
         self,
         services: Services,
+        session: Session,
+        indexer: Indexer,
         current: CurrentPhotos,
         actions: Actions,
         original_of: Callable[[PhotoOrPicture], Path | bytes],
     ) -> None:
         super().__init__()
         self._services, self._current, self._original_of = services, current, original_of
+        self._session, self._indexer = session, indexer
+        self._offline = False
         self._example: PhotoOrPicture | None = None  # The one that the labels describe.
         self._sharp: dict[PhotoOrPicture, QPixmap] = {}  # This photo and the next.
         self._last_rank, self._step = 0, 1
@@ -58,7 +72,8 @@ class Viewer(QFrame):
         )
         self.canvas.view_changed.connect(self._settle.start)
         current.viewer_changed.connect(self._change_photo)
-        current.box_changed.connect(self._show_bars)
+        for signal in (current.box_changed, session.changed, session.results_changed):
+            signal.connect(self._show_bars)
         for signal in (current.tiles_changed, services.thumbnails.arrived):
             signal.connect(self._present)
 
@@ -77,11 +92,13 @@ class Viewer(QFrame):
             margins=(10, 8, 10, 8),
         )
         self._facts_bar = frame(row(self._facts, 10, self._path, STRETCH, self._hint))
-        advice = ElidedLabel()
-        advice.setText(BOX_HINT)
-        choices = (text("back", "Cancel"), text("add_part"), text("find_part", primary=True))
-        self._box_bar = frame(row(advice, STRETCH, *choices))
-        bottom = frame(column(self._facts_bar, self._box_bar, margins=(16, 0, 12, 0)), "status")
+        self._advice = ElidedLabel()
+        choices = (text("add_part"), text("unlike_part"), text("find_part", primary=True))
+        self._box_bar = frame(row(self._advice, STRETCH, text("back", "Cancel"), *choices))
+        prompt = label(DRAWING_HINT, "heading")
+        self._drawing_bar = frame(row(STRETCH, prompt, 10, text("back", "Cancel"), STRETCH))
+        bars = (self._facts_bar, self._box_bar, self._drawing_bar)
+        bottom = frame(column(*bars, margins=(16, 0, 12, 0)), "status")
         bottom.setFixedHeight(48)
         self.setProperty("role", "page")
         layout = column(frame(top, "toolbar"), self.canvas, bottom, spacing=0)
@@ -94,7 +111,7 @@ class Viewer(QFrame):
             self._services.tasks.cancel((self, key))
         rank = self._current.viewed_rank
         self._step, self._last_rank = -1 if rank < self._last_rank else 1, rank
-        self._example = None
+        self._example, self._offline = None, False
         if not self._current.viewing:
             self._sharp.clear()
         self.canvas.reset()
@@ -110,7 +127,7 @@ class Viewer(QFrame):
             self._describe(example, len(tiles))
             self._sharpen(example, tiles)
         picture = self._sharp.get(example)
-        if picture is None:
+        if picture is None and not drawn_box(example):  # A box's thumbnail is only its cut-out.
             thumbnails = self._services.thumbnails
             picture = thumbnails.pixmap(example, THUMBNAIL_SIZE, shown=self.canvas.picture)
         if isinstance(example, Photo):
@@ -126,12 +143,12 @@ class Viewer(QFrame):
     def _describe(self, example: PhotoOrPicture, count: int) -> None:
         self._name.setText(name_of(example))
         self._place.setText(f"{self._current.viewed_rank + 1:,} of {count:,}" if count > 1 else "")
-        self._hint.setText(HINT)
+        self._show_bars()
         self.canvas.setAccessibleDescription(self._name.text())
         if isinstance(example, Photo):
             taken, pixels = example.taken, f"{example.width} × {example.height}"
             facts = (
-                taken and date_and_time(taken),
+                taken and date_taken(taken),
                 example.camera,
                 pixels,
                 byte_size(example.size),
@@ -139,13 +156,28 @@ class Viewer(QFrame):
             self._facts.setText(dotted(*facts))
             self._path.setText(str(example.path))
         else:
-            self._facts.setText("A picture from outside the collection")
+            outside = "A picture from outside the collection"
+            self._facts.setText("The picture that this box is on" if example.box else outside)
             self._path.setText("")
 
     def _show_bars(self) -> None:
-        boxed = self._current.box is not None
-        self._facts_bar.setVisible(not boxed)
-        self._box_bar.setVisible(boxed)
+        current = self._current
+        boxed = current.box is not None
+        self._facts_bar.setVisible(not (boxed or current.drawing))
+        self._box_bar.setVisible(boxed and not current.drawing)
+        self._drawing_bar.setVisible(current.drawing)
+        if current.viewing:
+            self._advice.setText(BOX_HINT if self._indexer.has_parts else WITHOUT_PARTS)
+            self._hint.setText(self._hint_text())
+            self.canvas.update()
+
+    def _hint_text(self) -> str:
+        tile = self._current.tile
+        if self._offline:
+            return OFFLINE_HINT
+        if tile is None or (part := self._session.part_of(tile)) is None:
+            return HINT
+        return MATCHED_HINT if part == tile.matched else TAKEN_HINT
 
     def _sharpen(self, example: PhotoOrPicture, tiles: PagedTiles) -> None:
         """Decode this photo, then the one that is likely to come next."""
@@ -180,7 +212,8 @@ class Viewer(QFrame):
             self._decode(example, part, room, show, self._say_offline, "detail")
 
     def _say_offline(self, error: BaseException) -> None:
-        self._hint.setText("The original is offline or unreadable: this is its thumbnail")
+        self._offline = True
+        self._show_bars()
 
     def _decode(
         self,
@@ -191,7 +224,7 @@ class Viewer(QFrame):
         failed: OnError,
         key: str,
     ) -> None:
-        source, box = self._original_of(example), boxes.as_box(part)
+        box = boxes.as_box(part)
         if isinstance(example, Photo) and part == boxes.WHOLE:
             shape = QSizeF(example.width, example.height)
             room = shape.scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
@@ -200,7 +233,7 @@ class Viewer(QFrame):
         def read() -> QImage:
             from ....features.decoding import decode
 
-            return to_qimage(decode(source, longest, box=box).image)
+            return to_qimage(decode(self._original_of(example), longest, box=box).image)
 
         self._services.tasks.run(
             "viewer", read, lambda image: keep(QPixmap.fromImage(image)), failed, key=(self, key)

@@ -212,6 +212,8 @@ class FileReader:
             self._writer.add_file(file.folder, file.name, file.state, row)
             self._report.added += 1
         else:
+            if indexed and indexed[0] == replacement and indexed[1] not in (row, None):
+                self._report.edited += 1
             self._db.execute(
                 "UPDATE files SET (folder, name, size, modified, stamp, row, gone, evicted) "
                 "= (?, ?, ?, ?, ?, ?, NULL, 0) WHERE id = ?",
