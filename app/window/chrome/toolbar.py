@@ -59,7 +59,7 @@ class WordsField(QLineEdit):
             "Enter starts a new search; Shift+Enter adds the words to this one.\n"
             "Start with a minus, as in -crowd, to see less of something."
         )
-        self.setMinimumWidth(140)
+        self.setMinimumWidth(90)
         self.setMaximumWidth(380)
         search, self._add = QAction("Search", self), QAction("Add to this search", self)
         for action, icon, side, adding in [

@@ -174,7 +174,8 @@ class WhyTab(AsyncView[RoundChanges]):
         self._listed: list[Feature] = []
         self.features.currentItemChanged.connect(self._show_feature)
         parts = (self.summary, self.families, self.features, self.values, self.nearest)
-        self.set_body(column(self.following, self.readings, *parts, STRETCH))
+        trust = label("How far each reading of your marks was trusted:", "muted", wrap=True)
+        self.set_body(column(self.following, trust, self.readings, *parts, STRETCH))
         host.session.results_changed.connect(self.refresh)
 
     def prepare_work(self) -> Callable[[], RoundChanges] | str:

@@ -229,6 +229,7 @@ class CurrentPhotos(PhotoList):
     def end_drag(self) -> None:
         if self.drawing and self.box is not None:
             self.drawing = False
+            self.box_changed.emit()
             self.box_drawn.emit()
 
     def back(self) -> None:

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QWidget
 
 from ..state import boxes
 from ..state.current_photos import CurrentPhotos
-from ..widgets.part_outline import outline_part
+from ..widgets.part_outline import LINES, outline_part
 
 MOST_ZOOM = 8  # Screen points to a pixel of the photo.
 MOST_ENLARGEMENT = 3  # A tiny picture is not blown up to fill the window.
@@ -93,11 +93,13 @@ class Canvas(QWidget):
                 outside.addRect(self.frame.intersected(QRectF(self.rect())))
                 outside.addRect(box)
                 painter.fillPath(outside, QColor(0, 0, 0, 140))
-                painter.setPen(QPen(Qt.GlobalColor.white, 2))
-                painter.drawRect(box)
+                for colour, width in LINES:
+                    painter.setPen(QPen(colour, width))
+                    painter.drawRect(box)
+                painter.setPen(LINES[0][0])
                 painter.setBrush(Qt.GlobalColor.white)
                 for corner in boxes.corners(box):
-                    painter.drawEllipse(corner, 4, 4)
+                    painter.drawEllipse(corner, 5, 5)
             elif not self._current.drawing and (counted := self._current.part) is not None:
                 outline_part(painter, self.on_screen(counted), self.frame)
 

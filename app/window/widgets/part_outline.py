@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-OUTSIDE = QColor(0, 0, 0, 48)
+OUTSIDE = QColor(0, 0, 0, 36)
 # A light line on a dark one shows on any photo.
 LINES = ((QColor(0, 0, 0, 90), 3.5), (QColor(255, 255, 255, 235), 1.5))
 RADIUS, INSET = 4, 2
