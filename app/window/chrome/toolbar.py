@@ -59,7 +59,7 @@ class WordsField(QLineEdit):
             "Enter starts a new search; Shift+Enter adds the words to this one.\n"
             "Start with a minus, as in -crowd, to see less of something."
         )
-        self.setMinimumWidth(90)
+        self.setMinimumWidth(140)
         self.setMaximumWidth(380)
         search, self._add = QAction("Search", self), QAction("Add to this search", self)
         for action, icon, side, adding in [
@@ -132,7 +132,7 @@ class Toolbar(QFrame):
         self._match = menu_button("", actions.menus["&Match on"])
         services.theme.decorate(self._match, "match")
         name = frame(row(self._collection, STRETCH))
-        name.setFixedWidth(WIDTH - 2)
+        name.setMaximumWidth(WIDTH - 2)
         refine = text("refine", primary=True)
         refine.setMinimumWidth(124)
         layout = row(
@@ -141,6 +141,7 @@ class Toolbar(QFrame):
             margins=(8, 4, 10, 8),
             spacing=6,
         )
+        layout.setStretchFactor(name, 100)  # As wide as the sidebar, unless room is short.
         layout.setStretchFactor(self.words, 10)
         self.setLayout(layout)
         self.setProperty("role", "toolbar")
