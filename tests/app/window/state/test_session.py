@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from pictures import album
 
@@ -94,3 +96,40 @@ def test_a_search_that_is_refused_gives_its_reason_and_is_no_bug(session, tasks,
     settle()
     assert "no such method" in session.error
     assert (session.results, session.running, tasks.traces) == (None, False, [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_order_of_steps_in_two_windows_loses_a_mark(collection, tasks, settle, seed):
+    random, made = Random(seed), set()
+
+    def opened():
+        session = Session(tasks, tasks)
+        session.rerun = lambda: None  # phrases need a model, and no ranking is looked at
+        session.attach(collection, read_info(collection), collection.work.under_way())
+        return session
+
+    sessions = [opened(), opened()]
+    steps = ["mark"] * 4 + ["refine", "round", "undo", "redo"] * 2 + ["new", "open", "restart"]
+    for number in range(120):
+        which, step, phrase = random.randrange(2), random.choice(steps), f"mark {number}"
+        session = sessions[which]
+        if step == "mark":
+            session.mark([(phrase, True)])
+            made.add(phrase)
+        elif step == "refine":
+            session.refine()
+        elif step == "round":
+            session.go_to_round(random.randrange(4))
+        elif step == "undo" and session.undo_states:
+            session.undo()
+        elif step == "redo" and session.redo_states:
+            session.redo()
+        elif step == "new":
+            session.start()
+        elif step == "open" and (earlier := collection.work.history()):
+            session.load_rounds([random.choice(earlier)[1]])
+        elif step == "restart":
+            sessions[which] = opened()
+        settle()
+        stored = [*collection.work.current(), *(each for _, each in collection.work.history())]
+        assert {phrase for search in stored for phrase in search.text} == made, (number, step)
