@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 from zlib import crc32
 
-from ...disk import stamp
+from ...disk import draft_beside, stamp
 from ...migrations import version_of
 from ..errors import CannotRead, CannotWrite, Damaged, Merged, NewerIndex
 from ..manifest import merged_into
@@ -59,6 +59,26 @@ def _digest(db: sqlite3.Connection, version: int) -> int:
     queries = ["SELECT epoch, generation, rows FROM state"]
     queries += [f"SELECT * FROM {table}" for table in tables]
     return crc32(repr([db.execute(query).fetchall() for query in queries]).encode(), version - 1)
+
+
+def rewrite(folder: Path, db: sqlite3.Connection) -> None:
+    """Drop the stale copies of deleted rows, which `secure_delete` misses after a page is split.
+
+    A plain VACUUM would break the seal until the next commit, so a sealed copy is written back.
+    """
+    draft, trusted = draft_beside(folder / FILE), is_trusted(folder)
+    try:
+        with suppress(OSError, sqlite3.OperationalError):  # erasing must work on a full disk
+            draft.touch(0o600)
+            db.execute("VACUUM INTO CAST(? AS TEXT)", (fsencode(draft),))
+            with closing(sqlite3.connect(draft)) as copy:
+                with copy:
+                    seal(copy)
+                copy.backup(db)
+            if trusted:
+                trust(folder)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def is_older(folder: Path) -> bool:

@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 
 from ...disk import read_at, size_of
-from . import findings
+from . import catalogue, findings
 from .thumbnail_packs import LOCATION_COLUMNS, PackLocation, segment_path
 from .upgrade import delete_old_catalogues
 from .writer import Writer
@@ -46,6 +46,8 @@ def erase_folders(writer: Writer, folders: list[int], only_missing: bool = False
             db.execute("DELETE FROM files WHERE folder = ? AND gone IS NOT NULL", (folder,))
     erase_unused(writer)
     findings.erase_orphans(writer.folder, db)  # also those from before a rebuild
+    writer.commit()
+    catalogue.rewrite(writer.folder, db)
 
 
 def reread_files_of(writer: Writer, rows: list[tuple[int]]) -> None:

@@ -1,5 +1,6 @@
 """Nothing of a removed folder stays in the index folder, and nothing else is lost with it."""
 
+import random
 import shutil
 import sqlite3
 import subprocess
@@ -158,6 +159,21 @@ def test_work_that_came_with_a_merge_is_erased_too(photos, tmp_path, home):
         phone.work.save("Again", Search(held))
     files = [each for each in home.rglob("*") if each.is_file()]
     assert not [each for each in files if b"secret-call" in each.read_bytes()]
+
+
+def test_no_name_stays_in_the_spare_room_of_the_catalogues_pages(photos, tmp_path):
+    dice, folder = random.Random(0), tmp_path / "Family"
+    for _ in range(5):  # names that arrive out of order split the pages
+        for _ in range(900):
+            suffix = "secret-" if dice.random() < 0.3 else ""
+            shutil.copy(folder / "0.jpg", folder / f"{dice.random()}{suffix}x.jpg")
+        photos.update(["look"])
+    for path in folder.glob("*secret-*"):
+        path.unlink()
+    photos.update(["look"])
+    photos.confirm_deleted(folder)
+    assert b"secret-x" not in (photos.index_folder / "catalogue.sqlite").read_bytes()
+    assert photos.update(["look"], verify=True).decoded == 0
 
 
 def test_a_refused_removal_erases_nothing(photos, traces, tmp_path):
