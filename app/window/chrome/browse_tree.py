@@ -75,7 +75,7 @@ class BrowseTree(QTreeWidget):
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
         self._tasks = tasks
-        self._shown: tuple[str, View, Filter] | None = None
+        self._shown: tuple[Collection, View, Filter] | None = None
         self._scope = Filter()
         self._rows_to_add: deque[tuple[QTreeWidgetItem, Sequence[Branch]]] = deque()
         self.setProperty("role", "quiet")
@@ -92,8 +92,8 @@ class BrowseTree(QTreeWidget):
 
     def show_for(self, collection: Collection, view: View, where: Filter, scope: Filter) -> None:
         self._scope = scope
-        if self._shown != (collection.id, view, where):
-            self._shown = (collection.id, view, where)
+        if self._shown != (collection, view, where):
+            self._shown = (collection, view, where)
             if self.accessibleName() != view.value:  # A click on a month must not narrow Folders.
                 self._empty()
             self.setAccessibleName(view.value)

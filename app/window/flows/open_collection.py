@@ -187,7 +187,7 @@ class CollectionOpener(QObject):
         if opened.subfolder:
             self._show_subfolder(opened.subfolder)
         if collection and not demo:
-            self._services.settings["last_collection"] = collection.id
+            self._services.settings["last_collection"] = opened.info.id
         self._to_index = collection
         self._first_page_timer.start()
         self._list_recent()
