@@ -165,7 +165,9 @@ class ExampleRows:
                     example = photo if given.is_photo else example
             if identity is given and self._was_erased(given, erased):
                 return None
-            row = connection.execute(select, (identity.text,)).fetchone() or connection.execute(
+            if identity is not given:
+                row = connection.execute(select, (identity.text,)).fetchone()
+            row = row or connection.execute(
                 "INSERT INTO examples (identity, thumbnail, whole) VALUES (?, ?, ?) RETURNING id",
                 (identity.text, self.thumbnail(example), getattr(example, "whole", None)),
             ).fetchone()  # fmt: skip

@@ -31,12 +31,13 @@ class _Rows:
 
     @classmethod
     def read(cls, connection: sqlite3.Connection) -> "_Rows":
-        rounds = connection.execute("SELECT search FROM rounds ORDER BY position")
-        texts = [text for (text,) in rounds]
+        rows = connection.execute(
+            "SELECT search, writer, shown, saved FROM (SELECT 1) "
+            "LEFT JOIN under_way LEFT JOIN rounds ORDER BY position"
+        ).fetchall()
+        texts, (_, writer, shown, saved) = [text for text, *_ in rows if text], rows[0]
         last = len(texts) - 2
-        about = connection.execute("SELECT writer, shown, saved FROM under_way").fetchone()
-        writer, shown, saved = about or ("", last, None)
-        return cls(texts, writer, min(max(shown, 0), last), saved)
+        return cls(texts, writer or "", last if shown is None else min(max(shown, 0), last), saved)
 
     @property
     def latest(self) -> list[str]:
@@ -87,16 +88,21 @@ class SearchWriter:
             if not is_ours and not self._take_place_of(connection, before, state):
                 return
             written = self._written if is_ours and self._epoch == self._file.epoch else []
+            texts = []
             for position, search in enumerate(state.searches):
                 if position >= len(written) or written[position] is not search:
                     row = position, self._codec.encode(search)
                     connection.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?)", row)
+                    texts.append(row[1])
+                else:
+                    texts.append(before.texts[position])
             count = len(state.searches)
-            connection.execute("DELETE FROM rounds WHERE position >= ?", (count,))
+            if count < len(before.texts) or not is_ours:
+                connection.execute("DELETE FROM rounds WHERE position >= ?", (count,))
             about = self._name, state.shown, state.saved
             if about != (before.writer, before.shown, before.saved):
                 connection.execute("INSERT OR REPLACE INTO under_way VALUES (0, ?, ?, ?)", about)
-            after = _Rows.read(connection)
+            after = _Rows(texts, self._name, min(max(state.shown, 0), count - 2), state.saved)
             if count < len(before.texts) or not before.marks <= after.marks:
                 self._codec.examples.drop_unused()
             epoch = self._file.epoch

@@ -118,7 +118,7 @@ def test_one_more_mark_writes_two_rows(collection):
     rounds[-1] = rounds[-1].marked(marks[-1], False)
     work.save_current(rounds)
     assert connection.total_changes - before == 2
-    assert len(statements) < 20
+    assert len(statements) < 10
     assert work.current() == rounds
 
 
