@@ -85,7 +85,12 @@ def run(args: argparse.Namespace) -> int:
             }
         )
     else:
-        changes = {"new": report.added, "moved": report.moved, "removed": report.removed}
+        changes = {
+            "new": report.added,
+            "edited": report.edited,
+            "moved": report.moved,
+            "removed": report.removed,
+        }
         told = [f"{number:,} {change}" for change, number in changes.items() if number]
         print(
             f"{counted(status.photos, 'photo')}: {', '.join([*told, f'{report.decoded:,} read'])}."

@@ -84,7 +84,9 @@ class Explanation:
 
     @cached_property
     def selected(self) -> list[Feature]:
-        """The features that the ranker used, best first."""
-        columns = self._columns
-        features = map(Feature, columns.names, columns.family_names, self._scores.tolist())
+        """The features that the ranker used, best first. Those of a trusted look lead."""
+        columns, scores = self._columns, self._scores
+        if (look := self.readings["look"]) and self._fitted.feature_weights is not None:
+            scores = scores + look**2 * len(scores) * np.abs(self._fitted.feature_weights)
+        features = map(Feature, columns.names, columns.family_names, scores.tolist())
         return sorted(features, key=lambda feature: -feature.score)

@@ -18,10 +18,11 @@ def auto(examples: Examples) -> Scored:
         return Scored(scores, "auto")
     odds = look_odds(examples)
     by_feature = log_sum_exp(odds)
-    # A look's features lead by as much as the marks are evidence of a look.
+    # A likely look's features gain up to an average score, which keeps them for the ranker.
     belief = 1 if asked else np.exp(min(float(log_sum_exp(by_feature)) + len(examples.liked), 0))
     shares = softmax(by_feature / np.sqrt(len(examples.liked) + len(examples.unliked)))
-    return Scored(scores + belief * len(scores) * shares, "auto", odds)
+    gains = belief * len(scores) * shares
+    return Scored(scores + (gains if asked else np.minimum(gains, 1)), "auto", odds)
 
 
 def auto_scores(examples: Examples) -> np.ndarray:
