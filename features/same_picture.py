@@ -104,7 +104,8 @@ def _by_block(
 def _smoothed(image: Image.Image) -> NDArray[np.int16]:
     """Brightness times 16, through a 3 x 3 binomial filter, and padded to whole blocks."""
     margins = [(1, 1 + -side % _BLOCK) for side in (image.height, image.width)]
-    plane = np.pad(np.asarray(image.convert("L")), margins, "edge").astype(np.int16)
+    # Repeating the border would leave its pixels unsmoothed.
+    plane = np.pad(np.asarray(image.convert("L")), margins, "reflect").astype(np.int16)
     plane = plane[:-2] + 2 * plane[1:-1] + plane[2:]
     return plane[:, :-2] + 2 * plane[:, 1:-1] + plane[:, 2:]
 

@@ -19,7 +19,7 @@ from ..photos import Photo
 from .originals import Content, Findings
 from .sketches import nearest_turn
 
-_QUESTION = "the same picture, by rule 2"  # raise the number when the answers would change
+_QUESTION = "the same picture, by rule 3"  # raise the number when the answers would change
 
 # Yields two contents, and is sent whether they show the same picture.
 Inquiry: TypeAlias = Generator[tuple[Content, Content], bool | None, None]
