@@ -10,7 +10,7 @@ demo: .venv/.app qt
 	@$(BIN)/morelike demo
 
 test: .venv/.dev qt
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

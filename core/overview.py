@@ -42,8 +42,10 @@ def _one_of_each_scene(
     for start in range(0, min(len(rows), _MOST_EXAMINED), _POOL):
         batch = rows[start : start + _POOL]
         outlines = np.square(look.rows[batch, _STRONG_OUTLINES] / 255).sum(axis=1)
-        blank.append(batch[outlines < _LEAST_OUTLINES])
-        batch = batch[outlines >= _LEAST_OUTLINES]
+        # Among clouds or fog, a soft photo is a photo like the rest.
+        is_blank = outlines < min(_LEAST_OUTLINES, float(np.median(outlines)) / 2)
+        blank.append(batch[is_blank])
+        batch = batch[~is_blank]
         edges = _edge_directions(look.rows[batch, _EDGES])
         new = (edges @ scenes.T).max(axis=1, initial=0) <= _SAME_SCENE
         new[new] = ~np.tril(edges[new] @ edges[new].T > _SAME_SCENE, -1).any(axis=1)

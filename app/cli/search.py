@@ -238,9 +238,9 @@ def _example(collection: "Collection", folder: Path, name: str, box: Box | None)
 def _explain(results: "Results") -> None:
     why = results.explanation
     note(f"Method {why.method}: selector {why.selector}, ranker {why.ranker}.")
-    note(f"Following {why.following}.")
     weights = sorted(why.family_weights.items(), key=lambda pair: -pair[1])
     note("Families: " + ", ".join(f"{family} {weight:.0%}" for family, weight in weights))
+    note(f"Following {why.following}.")
     note(f"Kept {len(why.selected):,} of {why.considered:,} features. The best:")
     for feature in why.selected[:_FEATURES_TOLD]:
         note(f"  {feature.name} ({feature.family})")

@@ -142,4 +142,4 @@ def test_selecting_and_counting_a_large_found_read_no_photo(user, tmp_path, monk
     user.press("Ctrl+A")
     assert user.current.selection.runs == (range(1), range(3, 5001), range(5500, 5501))
     assert "Copy 5,000 photos to…" in user.text()
-    assert read == []
+    assert read == [user.window.session.search.unlike[-1].id]  # to save its mark

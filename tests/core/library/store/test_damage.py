@@ -207,10 +207,10 @@ def test_failed_rows_read_as_the_mean_in_both_copies_and_survive_compaction(larg
     with writing(large.index_folder) as writer:
         subject = writer.matrix("subject")
         for row in range(writer.rows):
-            subject.append_failed() if row in (9, 4099) else subject.append(bytes([70]) * 768)
+            subject.append_failed() if row in (9, 4099) else subject.append(b"F" * subject.size)
         writer.commit()
     view = large.snapshot().matrices["subject"]
-    assert (view.rows == 70).all() and (view.blocks == 70).all()
+    assert (view.rows == ord("F")).all() and (view.blocks[:, :768] == ord("F")).all()
     erase(large, "012345678")
     rows = [large.photo(large.roots[0] / f"9/{n}.jpg").row for n in (9, 4099)]
     assert large.snapshot().matrices["subject"].failed.tolist() == rows == [0, 409]
