@@ -21,7 +21,7 @@ from .space import Points
 from .spreading import graph_size, spread_scores
 
 NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
-PHRASE_THING = 0.85  # a phrase names what to look for, more surely than a box does
+TOLD_THING = 0.9  # the share of a thing that a box or a phrase names; its surroundings have the rest
 SCANNED = 0.25
 SCALING_PHOTOS = 192  # enough for a mean and a deviation
 EXPANDING_HITS = 8
@@ -37,7 +37,8 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
     graph = 200 + round((graph_size(mix.marks) - 200) * np.clip(2 * trust["whole"] - 0.5, 0, 1))
     if trust["thing"] and steps.expansion and len(examples.liked) <= EXPANDING_LIKES:
         refinements.append(Refinement(sys.maxsize, mix.expand))
-    if mix.whole.has_goal and steps.spread and trust["look"] < 0.8:
+    # Photos that look alike share a kind, but seldom a look or a small thing.
+    if mix.whole.has_goal and steps.spread and max(trust["look"], trust["thing"]) < 0.8:
         refinements.append(Refinement(graph, mix.spread))
     if mix.avoided:  # last, or spreading would even it out
         refinements.append(Refinement(sys.maxsize, mix.avoid))
@@ -47,7 +48,9 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
         return max(least, photos // 450) if trust["whole"] > 0.5 else max(2000, photos // 300)
 
     candidates = Candidates(mix.rough, count)
-    return Scoring(mix.score, candidates, tuple(refinements), mix.fitted(), mix.distances, True)
+    return Scoring(
+        mix.score, candidates, tuple(refinements), mix.fitted(), mix.distances, True, mix.left_out
+    )
 
 
 class _Mixture:
@@ -79,13 +82,12 @@ class _Mixture:
         if examples.look_odds is not None and "look" in examples.columns.sets and wants_look:
             self._look = LookReading(examples, stored, examples.look_odds, sample)
         self._whole_of_sample = self.whole.score(self._values(sample[:SCALING_PHOTOS]))
-        thing_share = float(evidence.THING_SHARES[-1]) if self._thing else 0.0
-        thing_share = PHRASE_THING if self._thing and has_phrase else thing_share
+        thing_share = TOLD_THING if self._thing else 0.0
         look_share = 1.0 if self._look else 0.0
-        told = has_box or has_phrase or stored.follow or not folds.fold.any()
+        told = has_box or has_phrase or stored.follow or likes < 2
         if (self._thing or self._look) and not told:
             trials = self.whole.trials(folds, stored, sample)
-            odds = evidence.mixture_odds(trials, self._thing and self._thing.trials(), folds)
+            odds = evidence.mixture_odds(trials, self._thing and self._thing.trials, folds)
             thing_share = evidence.thing_share(odds, likes, self.marks)
             if self._look:
                 scale = self.marks / len(folds.places)
@@ -109,6 +111,17 @@ class _Mixture:
         if self._look and trust["look"]:
             scores += trust["look"] * self._look.score(rows)
         return scores
+
+    def left_out(self) -> np.ndarray:
+        trust = self.trust
+        scores = trust["whole"] * standardised(self.whole.left_out(), self._whole_of_sample)
+        if self._thing and trust["thing"]:
+            scores += trust["thing"] * self._thing.left_out()
+        if self._look and trust["look"]:
+            scores += trust["look"] * self._look.of_marks()
+        if self._likes < 2 and self._stored.phrase is None:
+            scores[: self._likes] = np.nan  # without it there is no search
+        return np.where(self._stored.boxed, np.nan, scores)
 
     def avoid(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
         likeness = np.nan_to_num(np.max([query.score(rows) for query in self.avoided], axis=0))

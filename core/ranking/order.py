@@ -31,6 +31,7 @@ class Order:
         values_of = np.asarray if scoring.takes_rows else read
         rows = self._candidates(snapshot, scoring.candidates, allowed)
         rows, scores = _scored(rows, values_of, scoring.score)
+        self._unrefined = scores.copy()
         for step in scoring.refinements if len(rows) else ():
             best = slice(step.count)
             revised = step.revise(values_of(rows[best]), scores[best])

@@ -62,6 +62,9 @@ class Scoring:
 
     Several threads may call it at once. Without `candidates`, it scores every photo. With
     `takes_rows`, it gets the photos' rows in place of their values.
+
+    Hits have chances if there is `left_out`. It gives each example the score that it would have
+    if it were not marked, or NaN; those scores are in deviations from the collection's mean.
     """
 
     score: Score
@@ -70,6 +73,7 @@ class Scoring:
     fitted: Fitted = field(default_factory=Fitted)
     distances: Callable[[Codes], np.ndarray] | None = None  # from a photo to each example
     takes_rows: bool = False
+    left_out: Callable[[], np.ndarray] | None = None
 
 
 @dataclass(frozen=True)

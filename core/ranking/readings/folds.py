@@ -17,9 +17,8 @@ class Folds:
         if len(boxed) > MOST_MARKS:
             kinds = [kind[: MOST_MARKS // 2] for kind in kinds]
         fold = np.zeros(len(boxed), int)
-        if likes > 1:
-            for kind in kinds[1:]:
-                fold[kind] = 1 + np.arange(len(kind)) % FOLDS
+        for kind in kinds[1 if likes > 1 else 2 :]:
+            fold[kind] = 1 + np.arange(len(kind)) % FOLDS
         self.places = np.sort(np.concatenate(kinds))
         self.fold, self.liked, self.boxed = (each[self.places] for each in (fold, liked, boxed))
         self.train = np.arange(fold.max(initial=0) + 1)[:, None] != self.fold

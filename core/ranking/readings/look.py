@@ -31,13 +31,17 @@ class LookReading:
         # Marks that we chose to show repeat each other, so many say less than their number.
         shares = softmax(odds[best].max(axis=1) / np.sqrt(max(marks, 3) / 3))
         self.weights = signs * shares
+        self._marked = self._normal_scores(np.array([codes["look"] for codes in stored.codes]))
         if len(examples.liked) and len(examples.unliked):
-            marked = self._normal_scores(np.array([codes["look"] for codes in stored.codes]))
-            self._correct(marked, np.arange(marks) < len(examples.liked), shares)
+            self._correct(self._marked, np.arange(marks) < len(examples.liked), shares)
         self._of_sample = self._sum(sample)
 
     def score(self, rows: np.ndarray) -> np.ndarray:
         return standardised(self._sum(rows), self._of_sample)
+
+    def of_marks(self) -> np.ndarray:
+        """The marks' scores. A look has so little freedom that none need be left out."""
+        return standardised(self._marked @ self.weights, self._of_sample)
 
     def words(self) -> list[str]:
         """Plain words for what the sample's best photos have in common. There may be none."""

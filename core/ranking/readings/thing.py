@@ -1,6 +1,7 @@
 """A thing somewhere in the photo: multiple-instance ridge regression on the photos' parts."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -60,16 +61,25 @@ class ThingReading:
         }
         self._directions: dict[str, np.ndarray] = {}  # each set's query, before whitening is undone
         self.queries = [query for name in stored.part_sets for query in self._fitted(name)]
+        self._unexpanded = self.queries
 
+    @cached_property
     def trials(self) -> Trials:
         models, rows = len(self._folds.train), np.arange(len(self._folds.places))
         marks, sample = np.zeros((models, len(rows))), np.zeros((models, len(self._sample)))
-        for query in self.queries:
+        for query in self._unexpanded:
             name, weight = query.space.name, _weight(query)
             scores = _best(query.space.scores(self._marks[name], rows, query.queries))
             marks += weight * standardised(scores, query.sample)
             sample += weight * standardised(query.sample, query.sample)
         return Trials(marks, sample)
+
+    def left_out(self) -> np.ndarray:
+        """Each mark's score by the model that was fitted without it; NaN if there is none."""
+        folds, scores = self._folds, np.full(len(self._stored.codes), np.nan)
+        judged = np.flatnonzero(folds.fold)
+        scores[folds.places[judged]] = self.trials.standardised().marks[folds.fold[judged], judged]
+        return scores
 
     def score(self, rows: np.ndarray) -> np.ndarray:
         """In deviations; NaN for a photo that lacks any of the sets."""

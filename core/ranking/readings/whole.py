@@ -46,7 +46,7 @@ class WholeReading:
         self.examples = self.points(values)
         self._between = self.examples.cosines(self.examples)
         gram = affinity(self._between) * np.outer(self._usable, self._usable)
-        gram = gram + steps.ridge * np.eye(marks)
+        self._gram = gram = gram + steps.ridge * np.eye(marks)
         self.dual_weights = np.linalg.solve(gram, self._targets * self._usable).astype(np.float32)
 
     def values_of(self, rows: np.ndarray) -> np.ndarray:
@@ -60,6 +60,11 @@ class WholeReading:
         if self.has_goal:
             return prior + affinity(cosines) @ self.dual_weights
         return 1 - cosines[:, self._usable].max(axis=1, initial=-1)
+
+    def left_out(self) -> np.ndarray:
+        """Each mark's score by a fit on the others, in closed form."""
+        liked = np.arange(len(self._gram)) < self._likes
+        return liked - self.dual_weights / np.linalg.inv(self._gram).diagonal()
 
     def trials(self, folds: Folds, stored: Stored, sample: np.ndarray) -> Trials:
         """In all the features, at their prior weights: the marks left out helped to choose ours."""
