@@ -13,7 +13,8 @@ from .photos import Example, Photo, PhotoRef, Picture
 if TYPE_CHECKING:
     from .collection import Collection
     from .library.home import current_id, home_folder, require_folder, resolved
-    from .search.results import Hit, Listing, Results
+    from .search.listings import Hit, Listing
+    from .search.results import Results
 
 __all__ = [
     "STAGE_TITLES",
@@ -45,8 +46,8 @@ __all__ = [
 # These bring in numpy and SQLite, which `morelike --help` should not wait for.
 _LAZY = {
     "Collection": "collection",
-    "Hit": "search.results",
-    "Listing": "search.results",
+    "Hit": "search.listings",
+    "Listing": "search.listings",
     "Results": "search.results",
     "current_id": "library.home",
     "home_folder": "library.home",

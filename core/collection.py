@@ -28,7 +28,8 @@ from .library.snapshot import Snapshot
 from .library.store.writer import LOCK_FILE, write_lock
 from .options import SearchOptions, as_texts
 from .photos import Box, Example, Photo, PhotoRef, Picture
-from .search.results import FileListing, Listing, Results, RowListing
+from .search.listings import FileListing, Listing, RowListing
+from .search.results import Results
 from .text import one_line
 
 if TYPE_CHECKING:

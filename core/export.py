@@ -13,7 +13,7 @@ from .photos import Photo
 from .text import one_line
 
 if TYPE_CHECKING:
-    from .search.results import Hit
+    from .search.listings import Hit
 
 LIST_SUFFIXES = (".csv", ".json", ".txt")
 LIST_VERSION = 1

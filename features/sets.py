@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Extractor = Callable[..., "np.ndarray"]  # takes a thumbnail and, if the set has parts, a box
 Box = tuple[float, float, float, float]  # left, top, right and bottom, as fractions
+ZERO_CODE = 128  # what a network's 0 is stored as
 
 
 class Family(NamedTuple):

@@ -62,6 +62,12 @@ def add_parser(commands: Commands) -> None:
         summary += f" (default: {default})" if default else ""
         user.add_argument(option, type=int, default=default, metavar="N", help=summary)
     user.add_argument(
+        "--answers",
+        choices=("top", "doubtful"),
+        default="top",
+        help="mark the top page, or the photos that the round is in doubt about (default: top)",
+    )
+    user.add_argument(
         "--wrong", type=float, default=0, metavar="SHARE", help="share of wrong marks, as in 0.1"
     )
     user.add_argument(

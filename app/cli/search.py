@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,7 +27,7 @@ from .common import (
 from .filters import add_filter_options, filter_from
 
 if TYPE_CHECKING:
-    from ...core import Collection, Results
+    from ...core import Collection, Hit, Results
     from ...core.work import Search
 
 _FEATURES_TOLD = 8
@@ -110,9 +111,11 @@ def _add_method_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_output_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("output")
-    group.add_argument(
+    length = group.add_mutually_exclusive_group()
+    length.add_argument(
         "--top", type=_how_many, default=20, metavar="N", help="how many, or 'all' (default: 20)"
     )
+    length.add_argument("--found", action="store_true", help="the photos that probably belong")
     group.add_argument(
         "--stack", action="store_true", help="list copies and versions of a shot only once"
     )
@@ -158,7 +161,8 @@ def run(args: argparse.Namespace) -> int:
             raise MorelikeError("Say what to find, with --like PHOTO or --text WORDS")
         if not (search.where and search.where.folder):
             note_scope(collection, args.folder)
-        results = search.run(collection, stacked=args.stack, limit=args.top)
+        results = search.run(collection, stacked=args.stack, limit=None if args.found else args.top)
+        hits = results.found if args.found else results
         if args.export:
             from ...core.evaluation.replay import export_search
 
@@ -169,7 +173,9 @@ def run(args: argparse.Namespace) -> int:
             note("No photo passes the filters." if search.where else _nothing_indexed(args))
         if args.explain:
             _explain(results)
-        _print(results, args)
+        if args.found and results:
+            note(_outlook(results))
+        _print(hits, args)
     return 0
 
 
@@ -246,14 +252,24 @@ def _explain(results: "Results") -> None:
         note(f"  {feature.name} ({feature.family})")
 
 
-def _print(results: "Results", args: argparse.Namespace) -> None:
+def _outlook(results: "Results") -> str:
+    count, more = results.found_count, results.expected_after(results.found_count)
+    return {
+        "fits nothing": "Nothing here seems to fit.",
+        "cannot tell": "Where these end is only a guess. Give more examples, liked and unliked.",
+        "more": f"Found {count:,} besides the examples, about {more:,.0f} more to find.",
+        "all": f"Found {count:,} besides the examples. That is probably all.",
+    }[results.verdict]
+
+
+def _record(hit: "Hit") -> dict[str, Any]:
+    stack = [photo.path for photo in hit.stack]
+    return describe(hit) | {"chance": hit.chance, "box": hit.box, "stack": stack}
+
+
+def _print(results: Sequence["Hit"], args: argparse.Namespace) -> None:
     if args.json:
-        print_json(
-            [
-                describe(hit) | {"box": hit.box, "stack": [p.path for p in hit.stack]}
-                for hit in results
-            ]
-        )
+        print_json([_record(hit) for hit in results])
         return
     for hit in results:
         if args.null:

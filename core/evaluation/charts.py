@@ -54,14 +54,18 @@ class Lines:
     ticks: Sequence[int] = ()
     logarithmic: bool = False
     unit_range: bool = False
+    markers: bool = False
+    diagonal: bool = False  # draws the line on which x equals y
 
     def draw(self, axes: "Axes", ink: Ink) -> None:
         for series, colour, marker in zip(self.series, cycle(_COLOURS), cycle(_MARKERS)):
-            marker = marker if self.ticks or len(series.x) == 1 else ""
+            marker = marker if self.markers or self.ticks or len(series.x) == 1 else ""
             axes.plot(series.x, series.y, color=colour, marker=marker, ms=3.5, label=series.name)
             if series.margins is not None:
                 low, high = np.subtract(series.y, series.margins), np.add(series.y, series.margins)
                 axes.fill_between(series.x, low, high, color=colour, alpha=0.15, linewidth=0)
+        if self.diagonal:
+            axes.axline((0, 0), slope=1, color=ink.text, linewidth=0.6, linestyle=":")
         if self.logarithmic:
             axes.loglog()
             axes.yaxis.set_major_formatter("{x:g}")

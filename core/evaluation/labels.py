@@ -15,7 +15,7 @@ from xxhash import xxh3_64
 from ...features.errors import MorelikeError
 from ..collection import Collection
 from ..filters import Filter
-from ..search.results import Listing
+from ..search.listings import Listing
 from ..text import counted
 from .label_files import read_file
 from .label_files.rows import Box, LabelError, Reading, Row, some

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -76,7 +76,7 @@ def describe_user(user: User) -> str:
     return ", ".join(
         [
             f"{counted(user.rounds, 'round')} after the first",
-            f"pages of {user.page:,}",
+            f"pages of {user.page:,}" + " doubtful photos" * (user.answers == "doubtful"),
             *(limits or ["marks the whole page"]),
             f"{100 * user.wrong:g}% of marks wrong (seed {user.seed})",
             f"unjudged photos {'are left out' if user.judged_only else 'count as misses'}",
@@ -141,7 +141,21 @@ def tables(evaluation: Evaluation) -> list[Table]:
     if evaluation.depth < min(2 * largest, evaluation.made.photos):
         note += " That is shallow for labels this large, and lowers their average precision."
     header = ["Method", "Round", *titles.values(), "Scorer that ran"]
-    return [Table("Scores by round", header, rows, [note]), _summary(evaluation)]
+    by_round = Table("Scores by round", header, rows, [note])
+    return [by_round, _summary(evaluation), *_stopping(evaluation)]
+
+
+def _stopping(evaluation: Evaluation) -> list[Table]:
+    rows = [
+        [method, str(round_), f"{marks:.1f}", str(f1)]
+        for method in evaluation.trials
+        for round_, (marks, f1) in enumerate(evaluation.found_f1(method))
+    ]
+    note = "The F1 of what the user holds: their likes, and the hits that are found."
+    if without := [method for method in evaluation.trials if not evaluation.found_f1(method)]:
+        note += f" These give no chances: {', '.join(without)}."
+    header = ["Method", "Round", "Marks spent", "F1 of found"]
+    return [Table("Where the right photos end", header, rows, [note])] if rows else []
 
 
 def _summary(evaluation: Evaluation) -> Table:
@@ -185,17 +199,15 @@ def csv_rows(evaluation: Evaluation) -> Iterator[list[object]]:
 
 def _score_rows(evaluation: Evaluation) -> Iterator[list[object]]:
     header = ["method", "query", "label", "round", "k", *Scores._fields, "rounds_to_find"]
-    yield [*header, "scorer", "label_size", "parts"]
+    yield [*header, "scorer", "label_size", "parts", "marks", "found_f1"]
     names = _query_names(evaluation)
     for method, trials in evaluation.trials.items():
         for name, query, trial in zip(names, evaluation.queries, trials, strict=True):
             for round_, scores in enumerate(trial.scores):
                 start = [method, name, query.label.name, round_, evaluation.k]
-                end = [
-                    trial.rounds[round_].scorer,
-                    query.label.size,
-                    evaluation.setups[method].parts,
-                ]
+                played, parts = trial.rounds[round_], evaluation.setups[method].parts
+                f1 = played.stopping and played.stopping.f1
+                end = [played.scorer, query.label.size, parts, played.marks, f1]
                 yield [*start, *scores, trial.rounds_to_find, *end]
 
 
@@ -220,6 +232,8 @@ def as_json(evaluation: Evaluation, collection: Collection) -> dict[str, Any]:
             "features": _features_of(evaluation, method),
             "scorers": [evaluation.scorers(method, round_) for round_ in rounds],
             "file_name": stems[method],
+            "found_f1": [{"marks": m, **f1._asdict()} for m, f1 in evaluation.found_f1(method)],
+            "reliability": [point._asdict() for point in evaluation.reliability(method)],
         }
         for method, trials in evaluation.trials.items()
     }
@@ -246,10 +260,26 @@ def _plots(evaluation: Evaluation) -> dict[str, bytes]:
         ]
         return Lines("Round", titles[score], series, rounds)
 
-    return {
+    plots = {
         "by-round.png": render([chart("average_precision"), chart("page_precision")]),
         "at-k.png": render([chart("precision"), chart("recall"), chart("f")], (300, 260)),
     }
+    if found := stopping_charts(evaluation):
+        plots["found.png"] = render(found)
+    return plots
+
+
+def stopping_charts(evaluation: Evaluation) -> list[Lines]:
+    """The F1 of `found` against the marks spent, and a reliability diagram."""
+    f1s, shares = [], []
+    for method in evaluation.trials:
+        if by_round := evaluation.found_f1(method):
+            f1s.append(Series.of_estimates(method, *zip(*by_round, strict=True)))
+            points = evaluation.reliability(method)
+            shares.append(Series(method, [p.chance for p in points], [p.belong for p in points]))
+    spent = Lines("Marks spent", "F1 of found", f1s, markers=True)
+    diagram = Lines("Chance given", "Share that belong", shares, unit_range=True, diagonal=True)
+    return [spent, replace(diagram, markers=True)] if f1s else []
 
 
 def write_all(evaluation: Evaluation, collection: Collection, folder: Path) -> None:

@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from ...features.errors import MorelikeError
 from ..collection import Collection
 from ..photos import Example, Picture
+from ..search.listings import Hit
 from .label_files.rows import Box
 from .labels import Label, Labels
 from .setups import Setup
+from .stopping import Stopping, measure_stopping
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class User:
     photos not shown before. The user marks them from the top, up to `marks` in all, of which up
     to `likes` liked and `unlikes` unliked, and misjudges each with probability `wrong`.
     With `judged_only`, unjudged photos are left out of every ranking; otherwise they are misses.
+    A page is the top of the ranking or, with `answers="doubtful"`, the photos that it asks about.
     """
 
     rounds: int = 5
@@ -34,6 +38,7 @@ class User:
     wrong: float = 0.0
     seed: int = 0
     judged_only: bool = False
+    answers: Literal["top", "doubtful"] = "top"
 
     def __post_init__(self) -> None:
         counts = (self.rounds, self.marks, self.likes, self.unlikes)
@@ -41,6 +46,8 @@ class User:
             raise MorelikeError("A page needs a photo, and rounds and marks cannot be negative.")
         if not 0 <= self.wrong <= 1:
             raise MorelikeError(f"The share of wrong marks is from 0 to 1, not {self.wrong:g}.")
+        if self.answers not in ("top", "doubtful"):
+            raise MorelikeError(f"The user answers 'top' or 'doubtful', not {self.answers!r}.")
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,8 @@ class Round:
     page_precision: float
     found: int  # relevant photos on the pages so far, this round's included
     scorer: str  # the selector that really ran
+    marks: int  # given before this round, the first examples aside
+    stopping: Stopping | None  # None if the method gives no chances
 
 
 def pick_queries(
@@ -146,25 +155,36 @@ def simulate(
     like, unlike, shown = query.first_likes(), list(query.unlike), []
     verdict_of = cache(query.label.verdict)
     errs = _mistakes(collection, query, user)
+    marks: dict[Path, bool] = {}
+
+    def counts_as(path: Path) -> bool | None:
+        return verdict_of(path) if user.judged_only else bool(verdict_of(path))
+
+    def unseen(hits: Iterable[Hit]) -> Iterator[Path]:
+        paths = (query.label.counted_as(hit.path) for hit in hits)
+        return _unseen((p for p in paths if counts_as(p) is not None), {*query.examples, *shown})
+
     for _ in range(user.rounds + 1):
-        length, seen = max(depth, len(shown) + user.page), {*query.examples, *shown}
         results = collection.search(like, unlike, text=query.text, **setup.ranking_options)
-        ranked = (query.label.counted_as(hit.path) for hit in results)
-        if user.judged_only:
-            ranked = (path for path in ranked if verdict_of(path) is not None)
-        rest = list(islice(_unseen(ranked, seen), length - len(shown)))
-        listed, page = shown + rest, rest[: user.page]
-        verdicts = list(map(verdict_of, listed))
-        before = sum(map(bool, verdicts[: len(shown)]))
+        rest = list(islice(unseen(results), max(depth - len(shown), user.page)))
+        page = list(unseen(results.doubtful(user.page))) if user.answers == "doubtful" else rest
+        listed, page = shown + rest, page[: user.page]
         shown += page
-        found = sum(map(bool, verdicts[: len(shown)]))
+        likes, marked = [path for path in marks if marks[path]], {*query.examples, *marks}
         yield Round(
-            listed, verdicts, (found - before) / user.page, found, results.explanation.selector
+            listed,
+            list(map(verdict_of, listed)),
+            sum(bool(verdict_of(path)) for path in page) / user.page,
+            sum(bool(verdict_of(path)) for path in shown),
+            results.explanation.selector,
+            len(marks),
+            measure_stopping(results, query.label, counts_as, likes, marked, query.wanted, depth),
         )
 
         judged = [(p, v != errs(p)) for p in page if (v := verdict_of(p)) is not None]
         for path, liked in _within_limits(judged, user):
             (like if liked else unlike).append(path)
+            marks[path] = liked
 
 
 def _unseen(paths: Iterable[Path], seen: set[Path]) -> Iterator[Path]:

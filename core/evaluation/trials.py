@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import NamedTuple
 
 from ...features.errors import MorelikeError
@@ -14,6 +15,7 @@ from .measures import Estimate, estimate, measure
 from .provenance import Provenance
 from .setups import Setup, by_name
 from .simulation import Query, Round, User, rounds_to_find, simulate
+from .stopping import Reliability, reliability
 
 LEAST_DEPTH = 1000  # as in TREC
 MOST_DEPTH = 20_000
@@ -63,6 +65,20 @@ class Evaluation:
 
     def by_round(self, method: str, score: str = "average_precision") -> list[Estimate]:
         return [estimate(self.values(method, score, at)) for at in range(self.user.rounds + 1)]
+
+    def found_f1(self, method: str) -> list[tuple[float, Estimate]]:
+        """By round: the mean marks spent, and the F1 of the likes and `found`, if it has any."""
+        by_round = zip(*(trial.rounds for trial in self.trials[method]), strict=True)
+        return [
+            (fmean(each.marks for each in rounds), estimate(f1s))
+            for rounds in by_round
+            if len(f1s := [each.stopping.f1 for each in rounds if each.stopping]) == len(rounds)
+        ]
+
+    def reliability(self, method: str) -> list[Reliability]:
+        """Of the chances in every round after the first, which has no marks to go by."""
+        rounds = (each for trial in self.trials[method] for each in trial.rounds[1:])
+        return reliability(each.stopping for each in rounds if each.stopping)
 
 
 def depth_for(relevant: int) -> int:

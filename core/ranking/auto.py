@@ -21,7 +21,7 @@ from .space import Points
 from .spreading import graph_size, spread_scores
 
 NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
-TOLD_THING = 0.9  # the share of a thing that a box or a phrase names; its surroundings have the rest
+TOLD_THING = 0.9  # the share of a thing that a box or a phrase names
 SCANNED = 0.25
 SCALING_PHOTOS = 192  # enough for a mean and a deviation
 EXPANDING_HITS = 8
@@ -118,7 +118,7 @@ class _Mixture:
         if self._thing and trust["thing"]:
             scores += trust["thing"] * self._thing.left_out()
         if self._look and trust["look"]:
-            scores += trust["look"] * self._look.of_marks()
+            scores += trust["look"] * self._look.left_out()
         if self._likes < 2 and self._stored.phrase is None:
             scores[: self._likes] = np.nan  # without it there is no search
         return np.where(self._stored.boxed, np.nan, scores)

@@ -13,6 +13,7 @@ from .scoring import Candidates, Score, Scoring
 from .threads import shared_out
 
 ROWS_AT_ONCE = 176  # their values fit in a core's cache
+SAMPLED_ROWS = 20_000
 
 
 class Order:
@@ -31,6 +32,7 @@ class Order:
         values_of = np.asarray if scoring.takes_rows else read
         rows = self._candidates(snapshot, scoring.candidates, allowed)
         rows, scores = _scored(rows, values_of, scoring.score)
+        self._score = lambda rows: scoring.score(values_of(rows))
         self._unrefined = scores.copy()
         for step in scoring.refinements if len(rows) else ():
             best = slice(step.count)
@@ -48,6 +50,27 @@ class Order:
         if min(count, self._count) > len(rows):
             rows, scores = self._sorted = self._extended(min(4 * count, self._count))
         return rows[:count], scores[:count]
+
+    def profile(self, beyond_candidates: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Descending scores before refinement, and how many rows each stands for.
+
+        Rows that were no candidates are sampled, ever more thinly down the scan's order.
+        """
+        scores, counts = self._unrefined, np.ones(self._shortlist)
+        if beyond_candidates and self._shortlist < self._count:
+            # Keys are hashes, so this thins out evenly and by content.
+            share = min(SAMPLED_ROWS / self._count, 1)
+            rows = np.flatnonzero(self._keys <= np.uint64(int(share * 2**32) * (2**32 - 1)))
+            rows = rows[self._rough[rows] > -np.inf]
+            rows = np.setdiff1d(rows, self._sorted[0][: self._shortlist])
+            rows = rows[np.lexsort((self._keys[rows], -self._rough[rows]))]
+            ends = np.geomspace(self._shortlist, self._count, ROWS_AT_ONCE + 1)
+            depths = (ends[:-1] - self._shortlist) / (self._count - self._shortlist)
+            if len(rows):
+                scores = np.append(scores, self._score(rows[(depths * len(rows)).astype(int)]))
+                counts = np.append(counts, np.diff(ends))
+        order = np.argsort(-scores, kind="stable")
+        return scores[order], counts[order]
 
     def _candidates(
         self, snapshot: Snapshot, wanted: Candidates | None, allowed: np.ndarray

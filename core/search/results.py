@@ -1,202 +1,30 @@
-"""Lazy sequences of hits. Photos are looked up only for the part that is asked for."""
+"""A search's hits, best first, and how many of them belong."""
 
-from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Self, overload
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...features.errors import MorelikeError
 from ...features.sets import Box
 from ..library.reading.index_view import IndexView
 from ..library.reading.subset import Subset
 from ..photos import Example, Photo
+from .listings import Hit, Nearest, RowListing
 
 if TYPE_CHECKING:
     from .explanation import Explanation
-    from .round import Ranking
+    from .ranking import Ranking
 
-Nearest = list[tuple[Example, bool, float]]
-Top = Callable[[int], tuple[NDArray[np.int64], NDArray[np.floating]]]
-_FIRST_BATCH, _LARGEST_BATCH = 64, 4096
-
-
-class Hit:
-    """`stack` holds the photo's copies and the rest of its shot, if stacks were asked for."""
-
-    __slots__ = ("_listing", "_row", "photo", "score", "stack")
-
-    def __init__(
-        self, photo: Photo, score: float, stack: tuple[Photo, ...], listing: "Listing", row: int
-    ) -> None:
-        self.photo = photo
-        self.score = score
-        self.stack = stack
-        self._listing = listing
-        self._row = row
-
-    @property
-    def path(self) -> Path:
-        return self.photo.path
-
-    @property
-    def nearest(self) -> Nearest:
-        """Each example, whether it was liked, and its distance from this photo; nearest first."""
-        return self._listing.nearest_to(self._row)
-
-    @property
-    def box(self) -> Box | None:
-        """Where it matched: left, top, right and bottom, as fractions. None if all of it did."""
-        return self._listing.box_in(self._row)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Hit) and (self.photo, self.score) == (other.photo, other.score)
-
-    def __hash__(self) -> int:
-        return hash(self.photo)
-
-    def __repr__(self) -> str:
-        return f"Hit({str(self.path)!r}, score={self.score:.4g})"
-
-
-class Listing(Sequence[Hit]):
-    """It keeps its length and order whatever happens to the collection afterwards."""
-
-    def __init__(self, view: IndexView, subset: Subset, length: int) -> None:
-        self._view = view
-        self._subset = subset
-        self._length = length
-
-    def __len__(self) -> int:
-        return self._length
-
-    @overload
-    def __getitem__(self, index: int) -> Hit: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Hit]: ...
-    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
-        places = range(self._length)[index]
-        if isinstance(places, int):
-            return self._hits(np.array([places]))[0]
-        return self._hits(np.arange(places.start, places.stop, places.step)) if places else []
-
-    def __iter__(self) -> Iterator[Hit]:
-        start, batch = 0, _FIRST_BATCH
-        while start < self._length:
-            yield from self[start : start + batch]
-            start, batch = start + batch, min(4 * batch, _LARGEST_BATCH)
-
-    def nearest_to(self, row: int) -> Nearest:
-        return []
-
-    def passes_filter(self, photo: Photo) -> bool:
-        """Whether the photo was there, and passed the filter, when this was listed."""
-        passes = self._subset.passes
-        known = photo.catalogue == self._view.epoch and photo.id < len(passes)
-        return known and bool(passes[photo.id])
-
-    def box_in(self, row: int) -> Box | None:
-        return None
-
-    @abstractmethod
-    def _hits(self, places: NDArray[np.int64]) -> list[Hit]: ...
-
-    def _members(self, groups: NDArray[np.integer]) -> dict[int, list[Photo]]:
-        """The photos of each of these groups that has several, in an order free of history."""
-        several = np.unique(groups[self._subset.sizes[groups] > 1]).tolist()
-        ids = {group: self._subset.members(group) for group in several}
-        photos = iter(self._view.photos([file for each in ids.values() for file in each]))
-
-        def precedence(group: int, photo: Photo) -> tuple[bool, bool, bool, int, str]:
-            # The shorter name is the original's, as against "copy of" and "(2)".
-            name = (len(photo.path.name), photo.relative)
-            return photo.row != group, photo.offline, photo.format == "raw", *name
-
-        return {
-            group: sorted((next(photos) for _ in each), key=partial(precedence, group))
-            for group, each in ids.items()
-        }
-
-
-class FileListing(Listing):
-    """Files in a given order."""
-
-    def __init__(self, view: IndexView, subset: Subset, ids: NDArray[np.int64]) -> None:
-        super().__init__(view, subset, len(ids))
-        self._ids = ids
-
-    def _hits(self, places: NDArray[np.int64]) -> list[Hit]:
-        ids = self._ids[places]
-        groups = self._subset.groups_of(ids)
-        stacks = self._members(groups) if self._subset.stacked else {}
-        return [
-            Hit(photo, 0.0, tuple(p for p in stacks.get(group, ()) if p != photo), self, group)
-            for photo, group in zip(self._view.photos(ids.tolist()), groups.tolist(), strict=True)
-        ]
-
-
-class RowListing(Listing):
-    """Matrix rows in an order that is produced on demand, each spread into its files."""
-
-    def __init__(
-        self, view: IndexView, subset: Subset, top: Top, length: int, left_out: Sequence[int] = ()
-    ) -> None:
-        super().__init__(view, subset, length)
-        self._top = top
-        self._left_out = frozenset(left_out)  # files whose copies are still listed
-        self._fewer = subset.groups_of(np.array(left_out, np.int64))
-        self._start: tuple[NDArray[np.int64], NDArray[np.floating], NDArray[np.int64]] | None = None
-
-    def after(self, earlier: "RowListing") -> "RowListing | None":
-        """The same stacks, with an earlier listing's in their old places. None if one is gone."""
-        first, keys = earlier._top(len(earlier))[0], self._view.snapshot.keys
-        rows = self._top(len(self))[0]
-        is_new = ~np.isin(rows, first)
-        if np.count_nonzero(~is_new) < len(first) or not np.array_equal(
-            keys[first], earlier._view.snapshot.keys[first]
-        ):
-            return None
-        rows = np.concatenate([first, rows[is_new]])
-        return RowListing(self._view, self._subset, lambda k: (rows[:k], np.zeros(k)), len(self))
-
-    def _reaching(
-        self, place: int
-    ) -> tuple[NDArray[np.int64], NDArray[np.floating], NDArray[np.int64]]:
-        """Enough of the order: rows, their scores, and the place after each row's last hit."""
-        start = self._start
-        if start is None or start[2][-1] <= place:
-            rows, scores = self._top(max(place + 1, 2 * len(start[0]) if start else 0))
-            sizes = np.ones(len(rows), int) if self._subset.stacked else self._subset.sizes[rows]
-            for at in np.flatnonzero(np.isin(rows, self._fewer)) if len(self._fewer) else ():
-                sizes[at] -= np.count_nonzero(self._fewer == rows[at])
-            self._start = start = rows, scores, np.cumsum(sizes)
-        return start
-
-    def _hits(self, places: NDArray[np.int64]) -> list[Hit]:
-        rows, scores, ends = self._reaching(int(places.max()))
-        ranks = ends.searchsorted(places, "right")
-        groups = rows[ranks]
-        photos = self._view.photos(self._subset.any_member[groups].tolist())
-        columns = zip(photos, scores[ranks].tolist(), groups.tolist(), strict=True)
-        hits = [Hit(photo, score, (), self, group) for photo, score, group in columns]
-        several = self._members(groups)
-        for group, members in several.items():
-            several[group] = [photo for photo in members if photo.id not in self._left_out]
-        for at in np.flatnonzero(self._subset.sizes[groups] > 1).tolist():
-            hit, members = hits[at], several[groups.item(at)]
-            if self._subset.stacked:
-                hit.photo, hit.stack = members[0], tuple(members[1:])
-            else:
-                hit.photo = members[places[at] - ends[ranks[at]]]  # counted from the end
-        return hits
+Verdict = Literal["no chances", "fits nothing", "cannot tell", "more", "all"]
+_FIRST_DEPTH = 4096
+_NOTHING_LEFT, _SHARE_LEFT = 1, 0.02  # photos, and of those that are held
 
 
 class Results(RowListing):
-    """A search's hits, best first."""
-
     def __init__(
         self,
         view: IndexView,
@@ -212,6 +40,63 @@ class Results(RowListing):
         self.explanation: Explanation = ranking.explanation
         self._ranking = ranking
         self._marks = marks
+        self._has_copies = not subset.stacked and subset.hits > np.count_nonzero(subset.allowed)
+
+    @cached_property
+    def found(self) -> list[Hit]:
+        """The first hits: those that probably belong. It may be empty."""
+        return self[: self.found_count]
+
+    @cached_property
+    def found_count(self) -> int:
+        cut = self._ranking.chances.cut
+        return int(self._hits_above(np.array([cut]))[0])
+
+    @cached_property
+    def expected(self) -> float:
+        """How many of all the hits belong: the sum of their chances."""
+        return self.expected_after(0)
+
+    def expected_after(self, count: int) -> float:
+        """How many belong among the hits that follow the first `count`."""
+        chances = self._ranking.chances.by_rank
+        return float(chances @ np.diff(self._hits_above(np.arange(len(chances) + 1)).clip(count)))
+
+    def doubtful(self, count: int = 20) -> list[Hit]:
+        """The hits whose marks would settle the most, best first. No two are copies."""
+        if count < 0:
+            raise MorelikeError(f"The number of doubtful photos must be 0 or more, not {count}")
+        chances, rows = self._ranking.chances, min(len(self._ranking), len(self))
+        places = self._hits_above(chances.doubtful(count, rows))
+        places = places[places < len(self)]
+        return self._hits(places) if len(places) else []
+
+    @property
+    def verdict(self) -> Verdict:
+        """Whether `found` can be trusted, and whether more than that is left to find."""
+        ranking = self._ranking
+        if not ranking.has_chances:
+            return "no chances"
+        if not ranking.can_tell:
+            return "fits nothing" if ranking.fits_nothing else "cannot tell"
+        held = self.found_count + sum(liked for _, liked in self._marks)
+        left = self.expected_after(self.found_count)
+        return "all" if left < max(_NOTHING_LEFT, _SHARE_LEFT * held) else "more"
+
+    @property
+    def contradictory(self) -> list[Example]:
+        """The examples whose marks the others speak against, the most doubtful first."""
+        return [self._marks[place][0] for place in self._ranking.contradicted()]
+
+    def chance_at(self, rank: int) -> float | None:
+        return self._ranking.chances.at(rank) if self._ranking.has_chances else None
+
+    def _hits_above(self, ranks: NDArray[np.int64]) -> NDArray[np.int64]:
+        """How many hits lie above these ascending ranks of rows. A row's copies are each a hit."""
+        if len(self) and len(ranks) and ranks[-1] and self._has_copies:
+            ends = self._reaching(min(int(ranks[-1]), len(self)) - 1, rows=True)[2]
+            ranks = np.append(0, ends)[np.minimum(ranks, len(ends))]
+        return np.minimum(ranks, len(self))
 
     def nearest_to(self, row: int) -> Nearest:
         return [(*self._marks[mark], distance) for mark, distance in self._ranking.nearest(row)]
@@ -247,7 +132,7 @@ class Results(RowListing):
 
     def places_of_contents(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
         """In order, the places of the stacks that hold any of these."""
-        wanted, depth = np.isin(self._view.files.key, keys), _LARGEST_BATCH + len(keys)
+        wanted, depth = np.isin(self._view.files.key, keys), _FIRST_DEPTH + len(keys)
         while depth in (places := self.places_of_files(depth)[wanted]):
             depth *= 8
         return np.unique(places[places >= 0])

@@ -8,62 +8,22 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...features.errors import MorelikeError
-from ...features.sets import Box
 from ..library.snapshot import Snapshot
 from ..methods import METHODS, Method
 from ..options import SearchOptions
 from ..ranking import RANKERS
-from ..ranking.geometry import rms_distances
-from ..ranking.order import Order
 from ..ranking.scoring import Ranker, Scoring
 from ..ranking.threads import single_threaded_blas
 from ..selection import SELECTORS
 from ..selection.selectors import run_selector
-from ..values.columns import Codes, Columns
+from ..values.columns import Codes
 from ..values.examples import Examples, Stored
 from ..values.phrases import phrase_direction, phrase_weights
 from ..values.statistics import statistics
 from .explanation import Explanation
+from .ranking import Ranking
 
 Entry = TypeVar("Entry")
-
-
-class Ranking(Order):
-    """The order, and the reasons for it."""
-
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        columns: Columns,
-        scoring: Scoring,
-        allowed: np.ndarray,
-        marked: Sequence[Codes],
-        order: Sequence[int],  # in which the ranker got the examples
-        explanation: Explanation,
-    ) -> None:
-        super().__init__(snapshot, columns, scoring, allowed)
-        self.explanation = explanation
-        self._snapshot, self._columns, self._marked = snapshot, columns, marked
-        self._scoring = scoring
-        self._order = order
-
-    def nearest(self, row: int) -> list[tuple[int, float]]:
-        """Each example's place among the liked, then the unliked, and its distance from a row."""
-        if self._scoring.distances:
-            distances = self._scoring.distances(self._codes(row))[np.argsort(self._order)]
-        else:
-            values = self._columns.values([self._codes(row), *self._marked])
-            distances = rms_distances(values[:1], values[1:])[0]
-        return sorted(enumerate(distances.tolist()), key=lambda pair: pair[1])
-
-    def box(self, row: int) -> Box | None:
-        """Where a row's photo matched, if the round followed a thing."""
-        box_of = self._scoring.fitted.box_of
-        return box_of(self._codes(row)) if box_of else None
-
-    def _codes(self, row: int) -> Codes:
-        matrices = self._snapshot.matrices.items()
-        return {name: each.rows[row] for name, each in matrices if row < each.count}
 
 
 def sees_boxes_in_place(snapshot: Snapshot, options: SearchOptions, sets: Sequence[str]) -> bool:
@@ -116,7 +76,8 @@ def run_round(
         scoring = ranker(examples)
     else:
         notices.append("No feature tells these photos apart.")
-        scores, scoring = np.zeros(0), Scoring(lambda values: np.zeros(len(values)))
+        scores, unknown = np.zeros(0), np.full(len(marked), np.nan)
+        scoring = Scoring(lambda values: np.zeros(len(values)), left_out=lambda: unknown)
 
     columns, fitted = examples.columns, scoring.fitted
     if fitted.example_weights is not None:
@@ -132,7 +93,8 @@ def run_round(
         scores,
         like,
     )
-    return Ranking(snapshot, columns, scoring, allowed, marked, order, explanation)
+    phrases = [phrase for phrase in options.text if phrase.strip()]
+    return Ranking(snapshot, columns, scoring, allowed, (like, unlike), phrases, order, explanation)
 
 
 def _examples(

@@ -12,9 +12,8 @@ import numpy as np
 from PIL import Image
 
 from ..errors import ModelUnavailable
+from ..sets import ZERO_CODE
 from .models import has_weights, is_built, model_folder, model_lock, model_of, prepare
-
-ZERO_CODE = 128
 
 
 def open_session(graph: Path | bytes) -> Any:

@@ -8,7 +8,7 @@ from enum import Enum
 import numpy as np
 
 from ....core import Collection, Filter, Photo, Results
-from ....core.search.results import RowListing
+from ....core.search.listings import RowListing
 from ....core.text import counted
 from ....core.work import Search
 from .found import FoundPhotos

@@ -32,6 +32,7 @@ class LookReading:
         shares = softmax(odds[best].max(axis=1) / np.sqrt(max(marks, 3) / 3))
         self.weights = signs * shares
         self._marked = self._normal_scores(np.array([codes["look"] for codes in stored.codes]))
+        self._own_pull = np.zeros(marks)
         if len(examples.liked) and len(examples.unliked):
             self._correct(self._marked, np.arange(marks) < len(examples.liked), shares)
         self._of_sample = self._sum(sample)
@@ -39,9 +40,9 @@ class LookReading:
     def score(self, rows: np.ndarray) -> np.ndarray:
         return standardised(self._sum(rows), self._of_sample)
 
-    def of_marks(self) -> np.ndarray:
-        """The marks' scores. A look has so little freedom that none need be left out."""
-        return standardised(self._marked @ self.weights, self._of_sample)
+    def left_out(self) -> np.ndarray:
+        """Each mark's score without its own pull on the correction."""
+        return standardised(self._marked @ self.weights - self._own_pull, self._of_sample)
 
     def words(self) -> list[str]:
         """Plain words for what the sample's best photos have in common. There may be none."""
@@ -69,5 +70,7 @@ class LookReading:
         sums, scaled = marked @ self.weights, marked * np.sqrt(shares)
         slope = max(sums @ targets / (sums @ sums + 1e-9), 0.1)
         system = scaled.T @ scaled + RIDGE * np.eye(len(shares))
-        correction = np.linalg.solve(system, scaled.T @ (targets - slope * sums))
+        solver, unexplained = np.linalg.solve(system, scaled.T), targets - slope * sums
+        correction, leverage = solver @ unexplained, np.vecdot(scaled, solver.T)
+        self._own_pull = (unexplained - scaled @ correction) * leverage / (1 - leverage)
         self.weights = slope * self.weights + correction * np.sqrt(shares)

@@ -93,3 +93,25 @@ def test_live_scores_leave_out_the_marks_of_every_round(collection, labels):
     scores = LiveScorer().score(collection, rounds, labels["moss"])
     assert scores.left == 25
     assert [(len(verdicts), sum(verdicts)) for verdicts in scores.rounds] == [(83, 25)] * 2
+
+
+def test_a_user_who_answers_doubtful_photos_is_scored_on_what_they_hold(collection, query):
+    first, second = simulate(collection, query, Setup(), User(1, 8, answers="doubtful"), 1000)
+    asked = [hit.path for hit in collection.search(query.like).doubtful(8)]
+    assert (second.listed[:8], first.marks, second.marks) == (asked, 0, 8)
+    like = [path for path in asked if query.label.verdict(path)]
+    results = collection.search([*query.like, *like], set(asked) - set(like))
+    held = like + [hit.path for hit in results.found]
+    right = sum(bool(query.label.verdict(path)) for path in held)
+    assert second.stopping.f1 == pytest.approx(2 * right / (len(held) + 29))
+    hits, chances, belong = second.stopping.bins.sum(axis=1)
+    assert (hits, chances, belong) == pytest.approx((81, results.expected, 29 - len(like)))
+
+
+def test_only_methods_with_chances_are_scored_on_found(collection, query):
+    evaluation = evaluate(collection, [query], ["auto", "wavelet"], User(2, 5))
+    assert [marks for marks, _ in evaluation.found_f1("auto")] == [0, 5, 10]
+    assert sum(point.hits for point in evaluation.reliability("auto")) == 84 + 79
+    assert evaluation.found_f1("wavelet") == evaluation.reliability("wavelet") == []
+    with pytest.raises(MorelikeError, match="gives no chances"):
+        evaluate(collection, [query], ["wavelet"], User(answers="doubtful"))

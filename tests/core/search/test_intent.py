@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageOps
 from snapshots import look_snapshot, matrix_view
 
-from morelike.core import Collection, MorelikeError, Picture
+from morelike.core import Collection, Filter, MorelikeError, Picture
 from morelike.core.demo import open_demo
 from morelike.core.options import SearchOptions
 from morelike.core.search.round import run_round
@@ -162,3 +162,16 @@ def test_without_parts_a_box_is_cut_out(scenes):
 def test_a_wrong_box_is_refused_with_the_cause(scenes, box, cause):
     with pytest.raises(MorelikeError, match=cause):
         Picture.read(scenes.paths()[0], box)
+
+
+def test_a_picture_that_fits_nothing_says_so(photos, tmp_path):
+    chart = Image.new("RGB", (320, 240), "white")
+    for number in range(6):
+        chart.paste(
+            (40 * number, 90, 200), (20 + 48 * number, 200 - 30 * number, 56 + 48 * number, 220)
+        )
+    chart.save(tmp_path / "chart.png")
+    cats = Filter(folder=photos.roots[0] / "cat")
+    results = photos.search(tmp_path / "chart.png", where=cats)
+    assert (results.verdict, results.found) == ("fits nothing", [])
+    assert photos.search(named(photos, "cat/plain 0"), where=cats).verdict == "cannot tell"

@@ -106,3 +106,29 @@ def test_the_order_of_marking_changes_nothing(snapshot):
     like, unlike = ([whole(snapshot, row) for row in ROWS[side][:9]] for side in (THING, ~THING))
     first, second = (ranked(snapshot, like[::way], unlike[::way]).top(300) for way in (1, -1))
     assert np.array_equal(first, second)
+
+
+@pytest.mark.parametrize("wanted", [KIND, THING, DARK], ids=["kind", "thing", "look"])
+def test_answering_the_doubtful_photos_finds_where_the_right_ones_end(snapshot, wanted):
+    marked = np.flatnonzero(wanted)[:3]
+    for _ in range(4):
+        like, unlike = (
+            [whole(snapshot, row) for row in marked if wanted[row] == side] for side in (1, 0)
+        )
+        ranking = run_round(snapshot, like, unlike, SearchOptions(), ~np.isin(ROWS, marked))
+        rows, chances = ranking.top(len(ranking))[0], ranking.chances
+        marked = np.append(marked, rows[chances.doubtful(20, len(rows))])
+    right = len(like) + wanted[rows[: chances.cut]].sum()
+    assert 2 * right / (len(like) + chances.cut + wanted.sum()) > 0.9
+    assert len(like) + chances.by_rank.sum() == pytest.approx(wanted.sum(), rel=0.2)
+
+
+def test_a_set_that_outnumbers_the_candidates_is_counted_whole(snapshot):
+    rows = snapshot.matrices["subject"].rows.copy()
+    many = ROWS % 2 == 0
+    rows[many, :768] = rows[many, :768] // 2 + rows[0, :768] // 2
+    wide = look_snapshot(snapshot.matrices["look"].rows)
+    wide.matrices["subject"] = matrix_view(rows, SETS["subject"])
+    like, unlike = ([whole(wide, row) for row in range(first, 60, 2)] for first in (2, 1))
+    ranking = run_round(wide, like, unlike, SearchOptions(follow="whole"), ROWS >= 60)
+    assert ranking.chances.by_rank.sum() == pytest.approx(2970, rel=0.2)

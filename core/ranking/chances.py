@@ -1,0 +1,103 @@
+"""From scores to the chance that a photo belongs: a Bayesian logistic curve, fitted to the marks.
+
+Scores are in deviations from the collection's mean. Each mark counts at the score that it gets
+when it is left out, because only that is comparable to an unmarked photo's.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+# The prior, as shares of a typical like's score: where the odds are even, and how fast they turn.
+BOUNDARY, BOUNDARY_SPREAD, WIDTH = 0.42, 0.25, 0.1
+WIDTH_SPREAD = 0.6  # of its logarithm
+# The user is careful, or else gets one mark in ten wrong.
+SLIP_RATES, SLIP_ODDS = np.array([0.003, 0.1]), np.array([1, 0.25])
+EVIDENCE = 0.6  # marks are not independent, and each helped to score the others
+# Chances fade beyond this many times the likes' depth in the ranking. A logistic tail is too
+# heavy for a million photos.
+REACH, LEAST_DEPTH = 4, 30
+DOUBT_POWER = 0.7  # below 1, so that some questions also test the curve far from even odds
+CONTRADICTION = 0.04
+ENOUGH_TO_TELL, ENOUGH_TO_CONTRADICT = 3, 10
+_KNOTS = 64
+
+
+class Curve:
+    """`scores` descend, and each stands for `counts` photos. `marks` may have NaN."""
+
+    def __init__(
+        self, scores: np.ndarray, counts: np.ndarray, marks: np.ndarray, liked: np.ndarray
+    ) -> None:
+        self._marks, self._liked = marks, liked
+        known = ~np.isnan(marks)
+        self.known = int(known.sum())
+        likes, unlikes = marks[known & liked], marks[known & ~liked]
+        level = max(float(np.median([*likes, scores[:5][-1]])), 0.5)
+        if len(unlikes) >= 5:
+            # We showed no photo that far down, so the user brought these from elsewhere.
+            likes = likes[likes >= np.quantile(unlikes, 0.1)]
+        self._boundaries, self._widths, logs = _prior(level)
+        self._knots = np.linspace(scores[-1], scores[0] + 1e-9, _KNOTS)
+        curves = self._curves(self._knots)
+        nearest = np.rint(np.interp(scores, self._knots, np.arange(_KNOTS))).astype(int)
+        # Small sets are sought more often than large ones.
+        logs -= np.log(1 + liked.sum() + curves @ np.bincount(nearest, counts, _KNOTS))
+        right = np.hstack([self._curves(likes), 1 - self._curves(unlikes)])
+        by_rate = [np.log(rate + (1 - 2 * rate) * right).sum(axis=1) for rate in SLIP_RATES]
+        logs += EVIDENCE * np.logaddexp.reduce(by_rate + np.log(SLIP_ODDS)[:, None])
+        self._posterior = np.exp(logs - np.logaddexp.reduce(logs))
+        self._ranks = np.cumsum(counts) - counts
+        depths = self._ranks[np.minimum((-scores).searchsorted(-likes), len(scores) - 1)]
+        self._reach = REACH * max(LEAST_DEPTH, np.quantile(depths, 0.8) if len(depths) else 0)
+        self._chances = np.interp(scores, self._knots, self._posterior @ curves)
+
+    def by_rank(self) -> np.ndarray:
+        """They never rise. Ranks beyond the last score have no chance."""
+        ranks = np.arange(int(self._ranks[-1]) + 1)
+        return np.interp(ranks, self._ranks, self._chances) / (1 + (ranks / self._reach) ** 2)
+
+    def contradicted(self) -> np.ndarray:
+        """The places of the marks that the others make improbable, the least probable first."""
+        if self.known < ENOUGH_TO_CONTRADICT:
+            return np.zeros(0, int)
+        belongs = self._posterior @ self._curves(self._marks)
+        agreement = np.where(self._liked, belongs, 1 - belongs)
+        return np.argsort(agreement)[: np.count_nonzero(agreement < CONTRADICTION)]
+
+    def _curves(self, scores: np.ndarray) -> np.ndarray:
+        return 0.5 + 0.5 * np.tanh((scores - self._boundaries) / (2 * self._widths))
+
+
+def _prior(level: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A grid of boundaries and widths (curves, 1), and each pair's log weight (curves,)."""
+    offsets = 1.2 * np.sinh(np.linspace(-2.6, 2.6, 41))  # close together near the middle
+    student = -2.5 * np.log1p(offsets**2 / 4) + np.log(np.gradient(offsets))
+    steps = np.linspace(-2.5, 2.5, 7)
+    boundaries = np.repeat(level * (BOUNDARY + BOUNDARY_SPREAD * offsets), len(steps))
+    widths = np.tile(level * WIDTH * np.exp(WIDTH_SPREAD * steps), len(offsets))
+    return boundaries[:, None], widths[:, None], (student[:, None] - steps**2 / 2).ravel()
+
+
+class Chances:
+    """What follows from the chance at each rank. Ranks beyond `by_rank` have none."""
+
+    def __init__(self, by_rank: np.ndarray, likes: int) -> None:
+        self.by_rank, self._likes = by_rank, likes
+
+    def at(self, rank: int) -> float:
+        return self.by_rank.item(rank) if rank < len(self.by_rank) else 0.0
+
+    @cached_property
+    def cut(self) -> int:
+        """How many to take, so that they and the likes have the best expected F1."""
+        right = self._likes + np.concatenate([[0], np.cumsum(self.by_rank)])
+        held = self._likes + np.arange(len(right))
+        return int(np.argmax(right / np.maximum(held + right[-1], 1e-9)))
+
+    def doubtful(self, count: int, photos: int) -> np.ndarray:
+        """Ascending ranks below `photos`, evenly spaced in the sum of the doubt above them."""
+        count, chances = min(count, photos), self.by_rank[:photos]
+        doubt, steps = np.cumsum((chances * (1 - chances)) ** DOUBT_POWER), np.arange(count)
+        ranks = doubt.searchsorted((steps + 0.5) / max(count, 1) * doubt[-1:].sum())
+        return np.minimum(np.maximum.accumulate(ranks - steps), photos - count) + steps

@@ -1,0 +1,206 @@
+"""Lazy sequences of hits. Photos are looked up only for the part that is asked for."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...features.sets import Box
+from ..library.reading.index_view import IndexView
+from ..library.reading.subset import Subset
+from ..photos import Example, Photo
+
+Nearest = list[tuple[Example, bool, float]]
+Top = Callable[[int], tuple[NDArray[np.int64], NDArray[np.floating]]]
+_FIRST_BATCH, _LARGEST_BATCH = 64, 4096
+
+
+class Hit:
+    """`stack` holds the photo's copies and the rest of its shot, if stacks were asked for."""
+
+    __slots__ = ("_listing", "_rank", "_row", "photo", "score", "stack")
+
+    def __init__(
+        self,
+        photo: Photo,
+        score: float,
+        stack: tuple[Photo, ...],
+        listing: "Listing",
+        row: int,
+        rank: int = 0,  # of its row
+    ) -> None:
+        self.photo = photo
+        self.score = score
+        self.stack = stack
+        self._listing = listing
+        self._row, self._rank = row, rank
+
+    @property
+    def path(self) -> Path:
+        return self.photo.path
+
+    @property
+    def nearest(self) -> Nearest:
+        """Each example, whether it was liked, and its distance from this photo; nearest first."""
+        return self._listing.nearest_to(self._row)
+
+    @property
+    def box(self) -> Box | None:
+        """Where it matched: left, top, right and bottom, as fractions. None if all of it did."""
+        return self._listing.box_in(self._row)
+
+    @property
+    def chance(self) -> float | None:
+        """That it belongs, from 0 to 1. None if the method gives no chances."""
+        return self._listing.chance_at(self._rank)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hit) and (self.photo, self.score) == (other.photo, other.score)
+
+    def __hash__(self) -> int:
+        return hash(self.photo)
+
+    def __repr__(self) -> str:
+        return f"Hit({str(self.path)!r}, score={self.score:.4g})"
+
+
+class Listing(Sequence[Hit]):
+    """It keeps its length and order whatever happens to the collection afterwards."""
+
+    def __init__(self, view: IndexView, subset: Subset, length: int) -> None:
+        self._view = view
+        self._subset = subset
+        self._length = length
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, index: int) -> Hit: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
+        places = range(self._length)[index]
+        if isinstance(places, int):
+            return self._hits(np.array([places]))[0]
+        return self._hits(np.arange(places.start, places.stop, places.step)) if places else []
+
+    def __iter__(self) -> Iterator[Hit]:
+        start, batch = 0, _FIRST_BATCH
+        while start < self._length:
+            yield from self[start : start + batch]
+            start, batch = start + batch, min(4 * batch, _LARGEST_BATCH)
+
+    def nearest_to(self, row: int) -> Nearest:
+        return []
+
+    def passes_filter(self, photo: Photo) -> bool:
+        """Whether the photo was there, and passed the filter, when this was listed."""
+        passes = self._subset.passes
+        known = photo.catalogue == self._view.epoch and photo.id < len(passes)
+        return known and bool(passes[photo.id])
+
+    def box_in(self, row: int) -> Box | None:
+        return None
+
+    def chance_at(self, rank: int) -> float | None:
+        return None
+
+    @abstractmethod
+    def _hits(self, places: NDArray[np.int64]) -> list[Hit]: ...
+
+    def _members(self, groups: NDArray[np.integer]) -> dict[int, list[Photo]]:
+        """The photos of each of these groups that has several, in an order free of history."""
+        several = np.unique(groups[self._subset.sizes[groups] > 1]).tolist()
+        ids = {group: self._subset.members(group) for group in several}
+        photos = iter(self._view.photos([file for each in ids.values() for file in each]))
+
+        def precedence(group: int, photo: Photo) -> tuple[bool, bool, bool, int, str]:
+            # The shorter name is the original's, as against "copy of" and "(2)".
+            name = (len(photo.path.name), photo.relative)
+            return photo.row != group, photo.offline, photo.format == "raw", *name
+
+        return {
+            group: sorted((next(photos) for _ in each), key=partial(precedence, group))
+            for group, each in ids.items()
+        }
+
+
+class FileListing(Listing):
+    """Files in a given order."""
+
+    def __init__(self, view: IndexView, subset: Subset, ids: NDArray[np.int64]) -> None:
+        super().__init__(view, subset, len(ids))
+        self._ids = ids
+
+    def _hits(self, places: NDArray[np.int64]) -> list[Hit]:
+        ids = self._ids[places]
+        groups = self._subset.groups_of(ids)
+        stacks = self._members(groups) if self._subset.stacked else {}
+        return [
+            Hit(photo, 0.0, tuple(p for p in stacks.get(group, ()) if p != photo), self, group)
+            for photo, group in zip(self._view.photos(ids.tolist()), groups.tolist(), strict=True)
+        ]
+
+
+class RowListing(Listing):
+    """Matrix rows in an order that is produced on demand, each spread into its files."""
+
+    def __init__(
+        self, view: IndexView, subset: Subset, top: Top, length: int, left_out: Sequence[int] = ()
+    ) -> None:
+        super().__init__(view, subset, length)
+        self._top = top
+        self._left_out = frozenset(left_out)  # files whose copies are still listed
+        self._fewer = subset.groups_of(np.array(left_out, np.int64))
+        self._start: tuple[NDArray[np.int64], NDArray[np.floating], NDArray[np.int64]] | None = None
+
+    def after(self, earlier: "RowListing") -> "RowListing | None":
+        """The same stacks, with an earlier listing's in their old places. None if one is gone."""
+        first, keys = earlier._top(len(earlier))[0], self._view.snapshot.keys
+        rows = self._top(len(self))[0]
+        is_new = ~np.isin(rows, first)
+        if np.count_nonzero(~is_new) < len(first) or not np.array_equal(
+            keys[first], earlier._view.snapshot.keys[first]
+        ):
+            return None
+        rows = np.concatenate([first, rows[is_new]])
+        return RowListing(self._view, self._subset, lambda k: (rows[:k], np.zeros(k)), len(self))
+
+    def _reaching(
+        self, place: int, rows: bool = False
+    ) -> tuple[NDArray[np.int64], NDArray[np.floating], NDArray[np.int64]]:
+        """Enough of the order: rows, their scores, and the place after each row's last hit.
+
+        `place` counts hits, or else `rows`.
+        """
+        start = self._start
+        if start is None or (len(start[0]) if rows else start[2][-1]) <= place:
+            order, scores = self._top(max(place + 1, 2 * len(start[0]) if start else 0))
+            sizes = np.ones(len(order), int) if self._subset.stacked else self._subset.sizes[order]
+            for at in np.flatnonzero(np.isin(order, self._fewer)) if len(self._fewer) else ():
+                sizes[at] -= np.count_nonzero(self._fewer == order[at])
+            self._start = start = order, scores, np.cumsum(sizes)
+        return start
+
+    def _hits(self, places: NDArray[np.int64]) -> list[Hit]:
+        rows, scores, ends = self._reaching(int(places.max()))
+        ranks = ends.searchsorted(places, "right")
+        groups = rows[ranks]
+        photos = self._view.photos(self._subset.any_member[groups].tolist())
+        columns = zip(photos, scores[ranks].tolist(), groups.tolist(), ranks.tolist(), strict=True)
+        hits = [Hit(photo, score, (), self, group, rank) for photo, score, group, rank in columns]
+        several = self._members(groups)
+        for group, members in several.items():
+            several[group] = [photo for photo in members if photo.id not in self._left_out]
+        for at in np.flatnonzero(self._subset.sizes[groups] > 1).tolist():
+            hit, members = hits[at], several[groups.item(at)]
+            if self._subset.stacked:
+                hit.photo, hit.stack = members[0], tuple(members[1:])
+            else:
+                hit.photo = members[places[at] - ends[ranks[at]]]  # counted from the end
+        return hits
