@@ -96,6 +96,10 @@ class Driver:
 
     @property
     def view(self):
+        return self.window.navigation.view.value
+
+    @property
+    def title(self):
         return self.window.photo_area.header.title.text()
 
     @property
@@ -112,6 +116,10 @@ class Driver:
         return [
             getattr(each, "photo", each) for each in self.current.tiles.source[0 : count or 9999]
         ]
+
+    def asked(self):
+        """The photo that awaits an answer in “Do these belong?”."""
+        return self.window.questions.tile_at_cursor.example
 
     def names(self, count=None):
         return [photo.relative for photo in self.photos(count)]

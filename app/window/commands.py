@@ -16,7 +16,8 @@ from .flows.saved_searches import SavedSearches
 from .grid.interactive_grid import InteractiveGrid, Unit
 from .state.current_photos import PhotoList
 from .state.following import can_follow
-from .state.view_content import SEARCH_VIEWS, View
+from .state.found import Line
+from .state.view_content import View
 from .viewer.canvas import Canvas
 from .widgets.actions import Command as AnyCommand
 from .widgets.actions import Submenu, WidgetKeys
@@ -64,6 +65,20 @@ def _in_grid(w: "MainWindow") -> bool:
     return w.current.photo is not None and w.current.rank is not None
 
 
+def _is_result(w: "MainWindow") -> bool:
+    return w.navigation.found is not None and _in_grid(w)
+
+
+def _is_asked(w: "MainWindow") -> bool:
+    if w.current.viewing:
+        return w.current.viewed_tiles is w.questions.tiles
+    return not w.photo_area.strip.isHidden() and w.questions.cursor is not None
+
+
+def _move_line(after: int) -> Callable[["MainWindow"], None]:
+    return lambda w: w.marking.move_line((w.current.cursor or 0) + after)
+
+
 def _can_send(w: "MainWindow") -> bool:
     return w.photo_sender.count > 0
 
@@ -95,7 +110,7 @@ def _copy_title(count: int) -> str:
 def _view(name: str, view: View, keys: str, icon: str) -> Command:
     return Command(
         name, view.value, lambda w: w.marking.show(view), keys, icon,
-        enabled=_has_marks if view in SEARCH_VIEWS else _open,
+        enabled=_has_marks if view is View.RESULTS else _open,
         checked=lambda w: w.navigation.view is view,
     )  # fmt: skip
 
@@ -193,20 +208,27 @@ EDIT = Submenu("&Edit", [
 ])
 
 SEARCH = Submenu("&Search", [
-    Command("like", "Like", lambda w: w.marking.toggle(True), "L", "like", _has_photo,
+    Command("like", "More like this", lambda w: w.marking.toggle(True), "L", "like", _has_photo,
             lambda w: _marked(w, True), on_photos=True),
-    Command("unlike", "Unlike", lambda w: w.marking.toggle(False), "U X", "unlike", _has_photo,
-            lambda w: _marked(w, False), on_photos=True),
-    Command("unlike_rest", "Unlike the rest", lambda w: w.marking.unlike_rest(), "Shift+U",
+    Command("unlike", "Less like this", lambda w: w.marking.toggle(False), "U X", "unlike",
+            _has_photo, lambda w: _marked(w, False), on_photos=True),
+    Command("unlike_rest", "Less like the rest", lambda w: w.marking.unlike_rest(), "Shift+U",
             "unlike-rest", lambda w: w.marking.unmarked_in_view(), on_photos=True,
-            label=lambda w: _with_count("Unlike the rest", len(w.marking.unmarked_in_view()))),
+            label=lambda w: _with_count("Less like the rest", len(w.marking.unmarked_in_view()))),
+    Command("yes", "It belongs", lambda w: w.questions.answer(True), "Y", enabled=_is_asked,
+            on_photos=True, repeats=False),
+    Command("no", "It does not belong", lambda w: w.questions.answer(False), "N",
+            enabled=_is_asked, on_photos=True, repeats=False),
+    Command("enlarge", "Answer on large photos",
+            lambda w: w.current.view(w.questions.tiles, w.questions.cursor or 0), "Q",
+            enabled=lambda w: _is_asked(w) and not _viewing(w), on_photos=True),
     Command("refine", "Refine", lambda w: w.marking.refine(), "Return Enter", "refine",
             lambda w: w.session.state.pending or _has_box(w), on_photos=True,
             label=lambda w: _with_count("Refine", w.session.state.pending)),
     Command("start_over", "Start over", lambda w: w.session.start(), "Ctrl+N", "restart",
             _has_marks),
     None,
-    Command("more_like", "More like this", lambda w: w.marking.more_like(), "M", "more",
+    Command("more_like", "New search from this", lambda w: w.marking.more_like(), "M", "more",
             _has_photo, on_photos=True),
     Command("picture", "Search by a picture…", lambda w: w.picture_input.choose(), "Ctrl+I",
             "picture", _open),
@@ -250,8 +272,13 @@ PHOTOS = Submenu("&Photos", [
     Command("open_stack", "Open the stack", lambda w: w.current.open_stack(), "S", "stack",
             lambda w: _in_grid(w) and (tile := w.current.tile_at_cursor) and tile.stack,
             on_photos=True),
-    Command("cut", "Cut off after this photo", lambda w: w.marking.cut(w.current.cursor), "C",
-            "cut", lambda w: w.navigation.view in SEARCH_VIEWS and _in_grid(w), on_photos=True),
+    None,
+    Command("cut", "Put the line after this photo", _move_line(1), "C", "cut", _is_result,
+            on_photos=True),
+    Command("cut_before", "Put the line before this photo", _move_line(0), "Shift+C",
+            enabled=_is_result, on_photos=True),
+    Command("reset_line", "Let Morelike place the line", lambda w: w.session.set_line(Line()),
+            enabled=lambda w: Line.of(w.session.search) != Line()),
     None,
     Command("open", "Open in another program", lambda w: w.photo_sender.open(), "Ctrl+Return",
             "open", _can_send),
@@ -259,6 +286,9 @@ PHOTOS = Submenu("&Photos", [
             "Ctrl+Shift+O", "folder", _can_send),
     Command("copy_to", "Copy to a folder…", lambda w: w.photo_sender.copy_to(), "Ctrl+Shift+C",
             "send", _can_send, label=lambda w: _copy_title(w.photo_sender.count)),
+    Command("copy_found", "Copy all that is found…", lambda w: w.photo_sender.copy_to(True), "",
+            "send", lambda w: w.photo_sender.found_count,
+            button=lambda w: _copy_title(w.photo_sender.found_count)),
     Command("export", "Export a list…", lambda w: w.photo_sender.export(), "Ctrl+E", "list",
             _can_send),
 ])
@@ -269,7 +299,10 @@ VIEW = Submenu("&View", [
     _view("folders", View.FOLDERS, "Ctrl+3", "folder"),
     _view("duplicates", View.DUPLICATES, "Ctrl+4", "copy"),
     _view("results", View.RESULTS, "Ctrl+5", "search"),
-    _view("found", View.FOUND, "Ctrl+6", "found"),
+    Command("show_liked", "Show my + photos first", lambda w: w.navigation.toggle_liked(), "Ctrl+6",
+            enabled=lambda w: (shown := w.session.state.shown_round) and shown.like,
+            checked=lambda w: (found := w.navigation.found) is not None and found.liked,
+            button=lambda w: "Show mine"),
     Command("back", "Back, or deselect", lambda w: w.current.back(), "Esc", "back", _open,
             on_photos=True),
     None,
@@ -284,8 +317,8 @@ VIEW = Submenu("&View", [
             on_photos=True),
     Command("actual", "Actual size, or fit", lambda w: w.viewer.toggle_zoom(), "Z",
             enabled=_viewing, on_photos=True),
-    Command("whole", "Show photos uncropped", lambda w: w.photo_area.toggle_whole_photos(), "W",
-            checked=lambda w: w.services.settings["whole_photos"], on_photos=True),
+    Command("questions", "Ask “Do these belong?”", lambda w: w.photo_area.toggle_questions(),
+            checked=lambda w: w.services.settings["questions"]),
     None,
     Command("panel", "Side panel", lambda w: w.panel_slot.toggle(), "F9", "panel", _open,
             lambda w: not w.panel_slot.isHidden()),
@@ -345,7 +378,7 @@ TABLE = (
     GRID_KEYS, VIEWER_KEYS, EXAMPLE_KEYS, WORDS_KEYS, SAVED_KEYS, JUDGING_KEYS,
 )
 PHOTO_MENU = (
-    "view", "open_stack", None, "like", "unlike", "more_like", "draw_box", "cut", None,
-    "open", "reveal", "copy", "copy_to", "export",
+    "view", "open_stack", None, "like", "unlike", "more_like", "draw_box", None,
+    "cut", "reset_line", None, "open", "reveal", "copy", "copy_to", "export",
 )
 # fmt: on

@@ -33,6 +33,7 @@ from .panel.slot import PanelSlot
 from .state.current_photos import CurrentPhotos
 from .state.indexer import Indexer
 from .state.navigation import Navigation
+from .state.questions import Questions
 from .state.session import Session
 from .viewer.viewer import Viewer
 from .widgets.actions import Actions
@@ -45,7 +46,7 @@ FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
 FRAME_ROOM = QSize(8, 40)  # for the title bar, whose size is unknown until the window shows
 DEMO_NOTE = (
     "This demo is cut from the photographs that come with scikit-image, each in four treatments. "
-    "Like one subject, or one treatment, and see the results follow."
+    "Mark one subject, or one treatment, with + and see the results follow."
 )
 
 
@@ -61,6 +62,7 @@ class MainWindow(QMainWindow):
         self.navigation = navigation = Navigation(tasks, services.jobs, session, self)
         self.indexer = indexer = Indexer(tasks, self)
         self.current = current = CurrentPhotos(tasks, session, navigation, self)
+        self.questions = Questions(tasks, session, current, self)
 
         self.opener = CollectionOpener(services, session, indexer, navigation)
         self.folders = FolderManager(services, session, indexer, navigation)
@@ -73,7 +75,9 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(services, session, indexer, commands)
         self.toolbar = Toolbar(services, session, current, self.models, commands)
         self.sidebar = Sidebar(services, session, current, self.searches, commands)
-        self.photo_area = PhotoArea(services, session, navigation, indexer, current, commands)
+        self.photo_area = PhotoArea(
+            services, session, navigation, indexer, current, self.questions, commands
+        )
         self.viewer = Viewer(
             services, session, indexer, current, commands, self.picture_input.original_of
         )
@@ -122,6 +126,7 @@ class MainWindow(QMainWindow):
         for signal in (grid.menu_wanted, self.viewer.menu_wanted):
             signal.connect(photo_menu.popup)
         grid.pressed.connect(self.marking.press_tile_button)
+        grid.line_dropped.connect(self.marking.move_line)
         grid.dragged.connect(self.photo_sender.drag)
         current.box_drawn.connect(self.marking.use_box)
         current.focus_wanted.connect(self._focus_photos)
@@ -135,7 +140,7 @@ class MainWindow(QMainWindow):
         session.changed.connect(self._retitle)
         for signal in (session.collection_changed, current.viewer_changed, self.opener.changed):
             signal.connect(self._present)
-        for source in (session, navigation, current, self.indexer, self.models):
+        for source in (session, navigation, current, self.questions, self.indexer, self.models):
             source.changed.connect(self.commands.refresh)
 
     def focus_words(self) -> None:

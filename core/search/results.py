@@ -138,7 +138,9 @@ class Results(RowListing):
         return np.unique(places[places >= 0])
 
     def with_first(self, places: NDArray[np.int64]) -> Self:
-        """The same stacks, with those at these places moved to the front."""
+        """The same stacks, with those at these ascending places moved to the front."""
+        if not len(places) or places[-1] < len(places):
+            return self
 
         def top(count: int) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
             rows, scores = self._top(max(count, int(places.max(initial=0)) + 1))

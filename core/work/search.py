@@ -20,9 +20,10 @@ class Search(SearchOptions):
     like: tuple[Photo | Picture, ...] = ()
     unlike: tuple[Photo | Picture, ...] = ()
     _: KW_ONLY
-    cutoff: int | None = None  # how many of the results count as found
-    # Which those were, in the window's encoding. They stay found when the order changes.
+    cutoff: int | None = None  # how many results the user put above the line
+    # The results that the user put above and below the line, in the window's encoding.
     included: str | None = field(default=None, repr=False)
+    excluded: str | None = field(default=None, repr=False)
     round: int = 0
 
     def __post_init__(self) -> None:

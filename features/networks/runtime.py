@@ -13,7 +13,7 @@ from PIL import Image
 
 from ..errors import ModelUnavailable
 from ..sets import ZERO_CODE
-from .models import has_weights, is_built, model_folder, model_lock, model_of, prepare
+from . import models
 
 
 def open_session(graph: Path | bytes) -> Any:
@@ -28,11 +28,11 @@ def open_session(graph: Path | bytes) -> Any:
 
 def built_file(name: str, file: str) -> Path:
     """A file of a set's model, which is built first if its weights are on this computer."""
-    if not is_built(name) and not (has_weights(name) and prepare(name)):
+    if not models.is_built(name) and not (models.has_weights(name) and models.prepare(name)):
         raise ModelUnavailable(
             f"The model for '{name}' is not on this computer; indexing that set downloads it."
         )
-    return model_folder(name) / file
+    return models.model_folder(name) / file
 
 
 def session(name: str, file: str) -> Any:
@@ -50,7 +50,7 @@ def _session(name: str, path: Path) -> Any:
 
 def copied_file(name: str, file: str) -> bytes:
     """The bytes of one of the maker's files that the build copied unchanged."""
-    (source,) = (each for each in model_of(name).files if each.name == file)
+    (source,) = (each for each in models.model_of(name).files if each.name == file)
 
     def is_whole(path: Path) -> bool:
         return hashlib.sha256(path.read_bytes()).hexdigest() == source.sha256
@@ -61,7 +61,7 @@ def copied_file(name: str, file: str) -> bytes:
 
 
 def _delete_if_damaged(name: str, path: Path, is_whole: Callable[[Path], bool]) -> None:
-    with model_lock(name):  # another process may have built it again meanwhile
+    with models.model_lock(name):  # another process may have built it again meanwhile
         if not (path.is_file() and is_whole(path)):
             shutil.rmtree(path.parent, ignore_errors=True)
 

@@ -7,7 +7,7 @@ from ....core.text import readable
 from ..state.indexer import Indexer
 from ..state.navigation import Navigation
 from ..state.session import Session
-from ..state.view_content import SEARCH_VIEWS, View
+from ..state.view_content import View
 from ..widgets.actions import Actions
 from ..widgets.controls import STRETCH, column, label, row
 from ..widgets.services import Services
@@ -20,7 +20,7 @@ def advise(session: Session, navigation: Navigation, indexer: Indexer) -> Advice
     view = navigation.view
     if navigation.loading and view is View.DUPLICATES:
         return "copy", "Looking for copies…", "You can go on browsing meanwhile.", ""
-    if navigation.loading and view in SEARCH_VIEWS:
+    if navigation.loading and view is View.RESULTS:
         return "search", "Searching…", "", ""
     if navigation.loading or indexer.status is None:
         return "picture", "Loading…", "", ""
@@ -31,7 +31,7 @@ def advise(session: Session, navigation: Navigation, indexer: Indexer) -> Advice
             return "picture", "Looking for photos…", "They appear here as they are read.", ""
         return "folder", "No photos here", "Add a folder that holds some.", "add_folder"
     if navigation.error:
-        command = "undo" if view in SEARCH_VIEWS and session.undo_states else "rescan"
+        command = "undo" if view is View.RESULTS and session.undo_states else "rescan"
         return "warning", "That did not work", navigation.error, command
     if view is View.DUPLICATES:
         if caveats := navigation.content.summary:
@@ -39,7 +39,7 @@ def advise(session: Session, navigation: Navigation, indexer: Indexer) -> Advice
         return "found", "No duplicates", "No photo has a copy in this collection.", "explore"
     if session.where:
         return "filter", "No photo passes the filter", "Widen it, or clear it.", "clear_filter"
-    if view in SEARCH_VIEWS:
+    if view is View.RESULTS:
         return "found", "No photos are left", "Every photo is already an example.", "explore"
     return "picture", "No photos here", "They may have been moved.", "rescan"
 

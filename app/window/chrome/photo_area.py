@@ -4,27 +4,30 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from ..grid.interactive_grid import InteractiveGrid
-from ..grid.tile_painter import TileButton
+from ..grid.photo_grid import Place
+from ..grid.rows import USUAL_ASPECT
+from ..grid.tile_painter import LESS, MORE, TileButton
 from ..state.current_photos import CurrentPhotos
 from ..state.indexer import Indexer
 from ..state.navigation import Navigation
+from ..state.questions import Questions
 from ..state.session import Session
-from ..state.view_content import View, ViewContent, found_sections
+from ..state.view_content import Sections, View, ViewContent, found_sections
 from ..widgets.actions import Actions
 from ..widgets.controls import column, row
 from ..widgets.services import Services
 from .browse_tree import BrowseTree
 from .empty_state import EmptyState, advise
 from .header import GridHeader
+from .question_strip import QuestionStrip
 
 SMALLEST_TILE, LARGEST_TILE = 100, 640
 BUTTONS = (
-    TileButton("like", "Like  (L)", 0),
-    TileButton("unlike", "Unlike  (U)", 1),
+    MORE,
+    LESS,
+    TileButton("more", "Start a new search from this photo  (M)", -1),
     TileButton("region", "Find a thing in this photo: draw a box on it  (B)", -2),
-    TileButton("more", "More like this: start a new search  (M)", -1),
 )
-FOUND_BUTTONS = (*BUTTONS[:2], TileButton("cut", "Cut off after this photo  (C)", -1))
 
 
 class PhotoArea(QFrame):
@@ -38,19 +41,22 @@ class PhotoArea(QFrame):
         navigation: Navigation,
         indexer: Indexer,
         current: CurrentPhotos,
+        questions: Questions,
         actions: Actions,
     ) -> None:
         super().__init__()
         self._settings, self._session = services.settings, session
         self._navigation, self._indexer, self._current = navigation, indexer, current
-        # The scroll offset and the cursor of each view that was left, and the content they fit.
-        self._positions: dict[View, tuple[ViewContent, int, int | None]] = {}
+        # The place and the cursor of each view that was left, and the content they fit.
+        self._positions: dict[View, tuple[ViewContent, Place | None, int | None]] = {}
         self._in_grid: tuple[View, ViewContent] = (navigation.view, navigation.content)
         self._tree_outdated = False
         self.tile_size = _allowed(self._settings["tile_size"])
-        self.grid = grid = InteractiveGrid(services, "Photos", self.tile_size, current)
+        self.grid = grid = InteractiveGrid(services, "Photos", self._row_height, current, "rows")
         grid.mark_of, grid.margin, grid.background = session.mark_of, 12, "surface"
-        grid.whole_photos, grid.part_of = self._settings["whole_photos"], session.part_of
+        grid.buttons, grid.part_of = BUTTONS, session.part_of
+        self._questions = questions
+        self.strip = QuestionStrip(services, session, current, questions, actions)
         self.header = GridHeader(services, session, navigation, indexer, current, actions)
         self.tree = BrowseTree(services.tasks)
         self.empty = EmptyState(services, actions)
@@ -58,10 +64,13 @@ class PhotoArea(QFrame):
         for page in (grid, self.empty):
             self._middle.addWidget(page)
         self.setProperty("role", "page")
-        self.setLayout(column(self.header, row(self.tree, self._middle, spacing=0), spacing=0))
+        below = row(self.tree, self._middle, spacing=0)
+        self.setLayout(column(self.strip, self.header, below, spacing=0))
         actions.attach_to_photos(self._middle)
         actions.bind_keys("grid", grid)
         navigation.content_changed.connect(self._show_content)
+        navigation.line_moved.connect(lambda: grid.set_sections(self._sections()))
+        session.results_changed.connect(self._show_questions)
         for signal in (
             navigation.changed,
             session.changed,
@@ -82,6 +91,11 @@ class PhotoArea(QFrame):
     def _page(self) -> InteractiveGrid | EmptyState:
         return self.grid if len(self._current.tiles) else self.empty
 
+    @property
+    def _row_height(self) -> int:
+        """At which a usual photo has the area of a square of `tile_size`."""
+        return round(self.tile_size / USUAL_ASPECT**0.5)
+
     def focus(self) -> None:
         self._page.setFocus()
 
@@ -90,12 +104,20 @@ class PhotoArea(QFrame):
 
     def set_tile_size(self, size: int) -> None:
         self.tile_size = _allowed(size)
-        self.grid.set_tile_size(self.tile_size)
+        self.grid.set_tile_size(self._row_height)
         self.tiles_resized.emit(self.tile_size)
 
-    def toggle_whole_photos(self) -> None:
-        self._settings["whole_photos"] = self.grid.whole_photos = not self.grid.whole_photos
-        self.grid.refresh()
+    def toggle_questions(self) -> None:
+        self._settings["questions"] = not self._settings["questions"]
+        self._present()
+
+    def _show_questions(self) -> None:
+        self._questions.ask(*self._session.doubts)
+        self.strip.show_questions()
+
+    def _sections(self) -> Sections | None:
+        found = self._navigation.found
+        return self._navigation.content.sections if found is None else found_sections(found)
 
     def _note_change(self) -> None:
         self._tree_outdated = True
@@ -105,22 +127,21 @@ class PhotoArea(QFrame):
             self._tree_outdated = False
             self.tree.mark_outdated()
         grid, (left, before) = self.grid, self._in_grid
-        self._positions[left] = (before, grid.offset, self._current.cursor)
+        self._positions[left] = (before, grid.place, self._current.cursor)
         view, content = self._in_grid = self._navigation.view, self._navigation.content
-        grid.buttons = FOUND_BUTTONS if view is View.FOUND else BUTTONS
         grid.name_tips = content.captions
-        grid.show_photos(content.source, content.sections, content.captions)
+        grid.show_photos(content.source, self._sections(), content.captions)
         self._present()
-        known, offset, cursor = self._positions.pop(view, (None, 0, None))
+        known, place, cursor = self._positions.pop(view, (None, None, None))
         if known is content:
-            grid.verticalScrollBar().setValue(offset)
+            grid.go_to(place)
             self._current.set_cursor(cursor)
 
     def _present(self) -> None:
         navigation, session = self._navigation, self._session
         view = navigation.view
-        if (found := navigation.found) is not None:
-            self.grid.set_sections(found_sections(found, session.search))
+        asks = view is View.RESULTS and self._settings["questions"]
+        self.strip.setVisible(asks and bool(self._questions.asked))
         has_tree = view in (View.DATES, View.FOLDERS)
         self.tree.setVisible(has_tree)
         if has_tree and session.collection:

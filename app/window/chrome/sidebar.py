@@ -58,9 +58,7 @@ class Sidebar(QFrame):
         self.liked = ExampleStrip(services, session, current, actions, liked=True)
         self.unliked = ExampleStrip(services, session, current, actions, liked=False)
         self.saved = SavedSearchList(searches, actions)
-        places = [
-            actions.text_button(name, role="place") for name in (*BROWSING, "results", "found")
-        ]
+        places = [actions.text_button(name, role="place") for name in (*BROWSING, "results")]
         heading = row(
             label("Saved", "heading"),
             STRETCH,

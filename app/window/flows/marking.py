@@ -53,19 +53,14 @@ class Marking:
             self.use_box()
 
     def show(self, view: View) -> None:
-        """Go to a view. Pending marks are refined first for Found, and for a first Results."""
-        state = self._session.state
-        if view is View.FOUND or (view is View.RESULTS and not state.shown_round):
+        """Go to a view. Marks that have had no round yet get one."""
+        if view is View.RESULTS and not self._session.state.shown_round:
             self._session.refine()
         self._current.go(view)
 
-    def cut(self, rank: int | None) -> None:
-        """Put the cut-off after this tile."""
-        found = self._navigation.found
-        if rank is not None:
-            self._navigation.cut(max(0, rank + 1 - (0 if found is None else len(found.liked))))
-            self._current.select(Selection())
-            self._current.go(View.FOUND)
+    def move_line(self, rank: int) -> None:
+        self._navigation.move_line(rank)
+        self._current.select(Selection())
 
     @property
     def redraws(self) -> bool:
@@ -108,8 +103,6 @@ class Marking:
             self._current.begin_drawing(rank)
         elif name == "stack":
             self._current.open_stack(rank)
-        elif name == "cut":
-            self.cut(rank)
         else:
             self._toggle([tile.example], name == "like")
 

@@ -19,7 +19,7 @@ from ..state.navigation import Navigation
 from ..state.paging import photo_of, read_entries
 from ..state.selection import Selection
 from ..state.session import Session
-from ..state.view_content import SEARCH_VIEWS, View
+from ..state.view_content import View
 from ..support import desktop
 from ..support.text import listed
 from ..widgets import dialogs
@@ -32,7 +32,7 @@ LIST_KINDS = "Spreadsheet (*.csv);;JSON (*.json);;Plain list of paths (*.txt)"
 
 
 class PhotoSender(QObject):
-    """Acts on the selection or, in Found with nothing selected, on all that is found."""
+    """Acts on the selection or, among results with none selected, on all that is found."""
 
     def __init__(
         self, services: Services, session: Session, navigation: Navigation, current: CurrentPhotos
@@ -45,9 +45,13 @@ class PhotoSender(QObject):
     def count(self) -> int:
         if (examples := self._current.chosen_examples) is not None:
             return len(examples)
-        if (found := self._navigation.found) is None or self._narrowed:
-            return self._current.chosen_count
-        return len(found.selection(self._session.search))
+        narrowed = self._navigation.found is None or self._narrowed
+        return self._current.chosen_count if narrowed else self.found_count
+
+    @property
+    def found_count(self) -> int:
+        found = self._navigation.found
+        return 0 if found is None else found.count(self._session.search)
 
     def open(self) -> None:
         def open_all(photos: list[Photo]) -> str:
@@ -89,8 +93,9 @@ class PhotoSender(QObject):
 
         self._with_originals("drag", MOST_TO_PASS_ON, begin)
 
-    def copy_to(self) -> None:
-        entries, shot, count = self._entries(), self._shot(), self.count
+    def copy_to(self, all_found: bool = False) -> None:
+        entries, shot = self.entries(all_found), self._shot()
+        count = self.found_count if all_found else self.count
 
         def copy(folder: Path, report: ReportProgress, cancel: threading.Event) -> Copies:
             photos = [photo_of(each) for each in takewhile(lambda _: not cancel.is_set(), entries)]
@@ -109,8 +114,8 @@ class PhotoSender(QObject):
         dialogs.choose_folder(self._window, f"Copy {counted(count)} to", begin)
 
     def export(self) -> None:
-        entries, count = self._entries(), self.count
-        scored = self._navigation.view in SEARCH_VIEWS  # Other views' hits all score zero.
+        entries, count = self.entries(), self.count
+        scored = self._navigation.view is View.RESULTS  # Other views' hits all score zero.
         offline: list[Path] = []
         offline_count = 0
 
@@ -160,13 +165,13 @@ class PhotoSender(QObject):
     def _narrowed(self) -> bool:
         return self._current.viewing or bool(self._current.selection)
 
-    def _entries(self) -> Iterator[Hit | Photo]:
+    def entries(self, all_found: bool = False) -> Iterator[Hit | Photo]:
         """What to act on, as it is chosen now. Iterate off the GUI thread."""
         current, found = self._current, self._navigation.found
-        if (examples := current.chosen_examples) is not None:
+        if (examples := current.chosen_examples) is not None and not all_found:
             entries = iter(examples)
-        elif found is not None and not self._narrowed:
-            entries = read_entries(found, found.selection(self._session.search))
+        elif found is not None and (all_found or not self._narrowed):
+            entries = found.entries(self._session.search)
         elif current.uses_selection:
             entries = read_entries(current.tiles.source, current.selection)
         elif current.rank is not None:
@@ -190,7 +195,7 @@ class PhotoSender(QObject):
         if self.count > most:
             self._services.notify(f"Select at most {counted(most)} to {verb}, or copy to a folder.")
             return
-        photos = map(photo_of, self._entries())
+        photos = map(photo_of, self.entries())
 
         def sort() -> tuple[list[Photo], list[Photo]]:
             there = {photo: not photo.offline and photo.path.exists() for photo in photos}

@@ -6,20 +6,19 @@ from itertools import accumulate
 
 from ....core import Photo
 from ....core.text import readable
-from ..support.text import byte_size
+from ..support.text import byte_size, date_taken
 
 Fits = Callable[[str], bool]
 _PIECES = re.compile(r"\d+|.", re.DOTALL)  # A number is kept or left out whole.
 
 
-def caption_lines(photo: Photo, others: Sequence[Photo], fits: Fits, lines: int) -> list[str]:
-    """Its name, its folder, and its pixels and bytes: on one line, or on two if there are four."""
-    name = shortened(photo.path.name, (each.path.name for each in others), fits)
-    folder = shortened(_folder(photo), map(_folder, others), fits)
-    pixels, size = f"{photo.width} × {photo.height}", byte_size(photo.size)
-    tight = pixels.replace(" ", "")
-    choices = [[pixels, tight], [size]] if lines > 3 else [[f"{pixels} · {size}", tight]]
-    return [name, folder, *(next(filter(fits, each), "") for each in choices)]
+def caption_lines(photo: Photo, others: Sequence[Photo], fits: Fits) -> list[tuple[str, bool]]:
+    """Its name, folder, pixels, bytes and date; and whether each tells it from the others."""
+    lines = []
+    for fact in (_name, _folder, _pixels, _bytes, _date):
+        theirs = {fact(each) for each in others} - {fact(photo)}
+        lines.append((shortened(fact(photo), theirs, fits), bool(theirs) or len(others) < 2))
+    return lines
 
 
 def shortened(text: str, others: Iterable[str], fits: Fits) -> str:
@@ -50,6 +49,22 @@ def shortened(text: str, others: Iterable[str], fits: Fits) -> str:
 def _first_difference(pieces: Sequence[str], others: Sequence[str]) -> int:
     differing = (at for at, piece in enumerate(pieces) if at >= len(others) or piece != others[at])
     return next(differing, len(pieces) - 1)
+
+
+def _name(photo: Photo) -> str:
+    return photo.path.name
+
+
+def _pixels(photo: Photo) -> str:
+    return f"{photo.width}×{photo.height}"
+
+
+def _bytes(photo: Photo) -> str:
+    return byte_size(photo.size)
+
+
+def _date(photo: Photo) -> str:
+    return date_taken(photo.taken) if photo.taken else "No date"
 
 
 def _folder(photo: Photo) -> str:

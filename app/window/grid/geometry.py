@@ -1,66 +1,48 @@
-"""Where each tile of a grid lies. It is computed, so nothing is kept per photo."""
+"""Where each tile of a grid lies. Nothing is kept for photos that have not been in view."""
 
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect
 
 GAP = 4
 HEADING_HEIGHT = 36
-CAPTION_LINE = 18
-WIDE_CAPTION = 165  # Under a narrower tile, pixels and bytes each get a line.
+Sizes = Sequence[int] | np.ndarray  # of the sections
 
 
-class GridGeometry:
-    """Square tiles that fill `width`, in sections that each start a new row."""
+class Geometry(ABC):
+    count: int
+    height: int
+    step: int  # from a usual row to the next
 
-    def __init__(
-        self,
-        sizes: Sequence[int] | np.ndarray,
-        width: int,
-        tile_size: int,
-        *,
-        margin: int = 0,
-        headings: bool = False,
-        captions: bool = False,
-    ) -> None:
-        room = max(1, width - margin) + GAP
-        self.margin = margin
-        self.columns = max(1, round(room / (tile_size + GAP)))
-        self._across = room / self.columns
-        self.side = max(1, int(self._across) - GAP)
-        self.caption_lines = captions * (3 if self.side >= WIDE_CAPTION else 4)
-        self.step = self.side + GAP + captions * 2 * GAP + self.caption_lines * CAPTION_LINE
+    def __init__(self, sizes: Sizes, width: int, margin: int, headings: bool) -> None:
+        self._sizes = np.asarray(sizes, np.int64)
+        self._firsts = np.concatenate([[0], np.cumsum(self._sizes)])
+        self._room, self._margin = max(1, width - margin), margin
         self._heading = HEADING_HEIGHT if headings else 0
-        counts = np.asarray(sizes, np.int64)
-        heights = -(-counts // self.columns) * self.step + self._heading * (counts > 0)
-        self._firsts = np.concatenate([[0], np.cumsum(counts)])
-        self._tops = np.concatenate([[0], np.cumsum(heights)])
         self.count = int(self._firsts[-1])
-        self.height = int(self._tops[-1])
+
+    @abstractmethod
+    def rect(self, rank: int) -> QRect: ...
+
+    @abstractmethod
+    def row_at(self, y: int) -> range:
+        """The ranks of the row at, or nearest to, height `y`."""
+
+    def heading(self, section: int) -> QRect:
+        """The room above a section that is not empty."""
+        top = self.rect(int(self._firsts[section])).top() - self._heading
+        return QRect(self._margin, top, self._room, self._heading)
 
     def section_of(self, rank: int) -> int:
         return int(self._firsts.searchsorted(rank, "right")) - 1
 
-    def section_ranks(self, rank: int) -> range:
-        section = self.section_of(rank)
+    def section_ranks(self, section: int) -> range:
         return range(self._firsts[section], self._firsts[section + 1])
 
-    def rect(self, rank: int) -> QRect:
-        section = self.section_of(rank)
-        row, column = divmod(rank - int(self._firsts[section]), self.columns)
-        top = int(self._tops[section]) + self._heading + row * self.step
-        return QRect(self.margin + round(column * self._across), top, self.side, self.side)
-
-    def row_at(self, y: int) -> range:
-        """The ranks of the row at, or nearest to, height `y`."""
-        if not self.count:
-            return range(0)
-        y = min(max(y, 0), self.height - 1)
-        section = int(self._tops.searchsorted(y, "right")) - 1
-        row = max(0, y - int(self._tops[section]) - self._heading) // self.step
-        first = int(self._firsts[section]) + row * self.columns
-        return range(first, min(first + self.columns, int(self._firsts[section + 1])))
+    def sections_in(self, ranks: range) -> list[int]:
+        return sorted({self.section_of(rank) for rank in ranks})
 
     def between(self, top: int, bottom: int) -> range:
         """The ranks of the rows that reach between these heights."""
@@ -78,17 +60,11 @@ class GridGeometry:
         return next((r for r in self.row_at(point.y()) if self.rect(r).contains(point)), None)
 
     def moved(self, rank: int, rows: int) -> int:
-        """The tile so many rows below (or above) `rank`, in the same column where there is one."""
-        row = self.row_at(self.rect(rank).top())
-        column = rank - row.start
+        """The tile so many rows below (or above) `rank` that is nearest to its middle."""
+        start = self.rect(rank)
+        row = self.row_at(start.top())
         for _ in range(abs(rows)):
             neighbour = row.stop if rows > 0 else row.start - 1
             if 0 <= neighbour < self.count:
                 row = self.row_at(self.rect(neighbour).top())
-        return min(row.start + column, row.stop - 1)
-
-    def headings(self, ranks: range) -> Iterator[tuple[int, int]]:
-        """(section, top) of each heading that stands above some of these ranks."""
-        if self._heading:
-            for section in sorted({self.section_of(rank) for rank in ranks}):
-                yield section, int(self._tops[section])
+        return min(row, key=lambda each: abs(self.rect(each).center().x() - start.center().x()))

@@ -4,7 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from ....core import Photo
@@ -14,12 +21,13 @@ from ..state.selection import Selection
 from ..state.view_content import Sections
 from ..widgets.controls import tooltip
 from ..widgets.services import Services
-from .photo_grid import PhotoGrid
-from .tile_painter import TileButton, TilePainter, stack_badge
+from .photo_grid import PhotoGrid, Style
+from .tile_painter import TileButton, TilePainter, fitting, stack_badge
 
 Unit = Literal["tile", "row", "page", "all"]
 Modifier = Qt.KeyboardModifier
-STACK = TileButton("stack", "Open this stack of copies", 0)
+STACK = TileButton("stack", "Open this stack  (S)", 0)
+MARK_WORDS = {True: ", more like this", False: ", less like this", None: ""}
 
 
 class InteractiveGrid(PhotoGrid):
@@ -28,11 +36,18 @@ class InteractiveGrid(PhotoGrid):
     menu_wanted = Signal(QPoint)
     dragged = Signal()
     zoomed = Signal(int)
+    line_dropped = Signal(int)
 
     def __init__(
-        self, services: Services, name: str, tile_size: int, photos: PhotoList | None = None
+        self,
+        services: Services,
+        name: str,
+        tile_size: int,
+        photos: PhotoList | None = None,
+        style: Style = "squares",
     ) -> None:
-        super().__init__(services, name, tile_size, photos)
+        super().__init__(services, name, tile_size, photos, style)
+        self._line_target: int | None = None  # While the line is dragged: the rank after it.
         self.buttons: Sequence[TileButton] = ()
         self.name_tips = True
         self._pointer: QPoint | None = None
@@ -55,6 +70,29 @@ class InteractiveGrid(PhotoGrid):
             self.reveal(rank)
             place(self.photos, rank)
 
+    @property
+    def line_rect(self) -> QRect:
+        """Where the line can be grabbed. Empty if there is none."""
+        if not self.sections or self.sections.line is None:
+            return QRect()
+        if self._line_start == self.arrangement.count:
+            return QRect()
+        return self.arrangement.heading(self.sections.line).translated(0, -self.offset)
+
+    @property
+    def _line_start(self) -> int:
+        section = self.sections.line if self.sections else None
+        return self.arrangement.section_ranks(section or 0).start
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if (rank := self._line_target) not in (None, self._line_start):
+            assert rank is not None
+            y = self.tile_rect(rank - 1).bottom() + 3 if rank else 3
+            with QPainter(self.viewport()) as painter:
+                room = QRect(self.margin, y - 12, self.line_rect.width(), 26)
+                TilePainter(painter, self.services.theme).line(room, "Put the line here")
+
     def decorate(self, brush: TilePainter, rank: int, tile: Tile, rect: QRect) -> None:
         super().decorate(brush, rank, tile, rect)
         if rank in self.photos.selection:
@@ -66,7 +104,7 @@ class InteractiveGrid(PhotoGrid):
         ):
             brush.outline(rect, self.services.theme.colours.text, 2)
         if rank == self._hovered[0]:
-            for button in self.buttons:
+            for button in fitting(self.buttons, rect):
                 brush.button(rect, button, lit=button == self._hovered[1])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -74,7 +112,9 @@ class InteractiveGrid(PhotoGrid):
             return
         point = event.position().toPoint()
         rank, button = self._under(point)
-        if rank is None:
+        if self.line_rect.contains(point):
+            self._line_target = self._line_start
+        elif rank is None:
             self.photos.select(Selection())
         elif button:
             self.pressed.emit(button.name, rank)
@@ -88,6 +128,9 @@ class InteractiveGrid(PhotoGrid):
                 self.photos.pick(rank)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        target, self._line_target = self._line_target, None
+        if target not in (None, self._line_start):
+            self.line_dropped.emit(target)
         if self._pressed_at is not None and (rank := self._under(self._pressed_at)[0]) is not None:
             self.photos.pick(rank)
         self._pressed_at = None
@@ -168,24 +211,30 @@ class InteractiveGrid(PhotoGrid):
         rect = self.tile_rect(rank)
         if tile.stack and stack_badge(rect).contains(point):
             return rank, STACK
-        return rank, next((b for b in self.buttons if b.rect(rect).contains(point)), None)
+        return rank, next(
+            (b for b in fitting(self.buttons, rect) if b.rect(rect).contains(point)), None
+        )
 
     def _follow_pointer(self) -> None:
-        before = self._hovered
-        self._hovered = (None, None) if self._pointer is None else self._under(self._pointer)
-        if self._hovered == before:
-            return
-        for rank in (before[0], self._hovered[0]):
+        pointer, before, shape = self._pointer, self._hovered, Qt.CursorShape
+        self._hovered = (None, None) if pointer is None else self._under(pointer)
+        if pointer is not None and self._line_target is not None:
+            row = self.arrangement.row_at(pointer.y() + self.offset)
+            above = pointer.y() < self.tile_rect(row.start).center().y()
+            self._line_target, self._hovered = row.start if above else row.stop, (None, None)
+            self.refresh()
+        for rank in (before[0], self._hovered[0]) if self._hovered != before else ():
             if rank is not None and rank < self.arrangement.count:
                 self.viewport().update(self.tile_rect(rank))
-        shape = Qt.CursorShape
-        self.viewport().setCursor(
-            shape.PointingHandCursor if self._hovered[1] else shape.ArrowCursor
-        )
+        if self._line_target is not None or (pointer and self.line_rect.contains(pointer)):
+            self.viewport().setCursor(shape.SizeVerCursor)
+        else:
+            hand = self._hovered[1]
+            self.viewport().setCursor(shape.PointingHandCursor if hand else shape.ArrowCursor)
 
     def describe(self) -> None:
         """Tell screen readers which tile has the cursor."""
         if self.photos.cursor is not None and (tile := self.photos.tile_at_cursor):
-            mark = {True: ", liked", False: ", unliked", None: ""}[self.mark_of(tile.example)]
+            mark = MARK_WORDS[self.mark_of(tile.example)]
             place = f"{self.photos.cursor + 1} of {len(self.photos.tiles)}"
             self.setAccessibleDescription(f"{name_of(tile.example)}, {place}{mark}")

@@ -1,6 +1,7 @@
 """A scroll area that maps position to rank, and loads only the tiles that it paints."""
 
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
@@ -13,11 +14,21 @@ from ..state.following import drawn_box
 from ..state.paging import PhotoOrPicture, Tile, TileSource
 from ..state.view_content import Sections
 from ..widgets.services import Services
-from .geometry import HEADING_HEIGHT, GridGeometry
+from .geometry import GAP, HEADING_HEIGHT, Geometry
+from .rows import USUAL_ASPECT, Rows
+from .squares import Squares
 from .tile_painter import TilePainter
 
 KEEP_OLD_PAGE_MS = 150
 RIVALS = 12  # How many tiles on either side a caption is held against.
+Style = Literal["squares", "rows", "strip"]  # A strip's rows all have one height.
+
+
+class Place(NamedTuple):
+    """How far a grid is scrolled: where one tile's top is. It outlasts a change of layout."""
+
+    rank: int
+    y: int
 
 
 class PhotoGrid(QAbstractScrollArea):
@@ -26,21 +37,29 @@ class PhotoGrid(QAbstractScrollArea):
     painted = Signal()  # Every tile that was just painted had its picture.
 
     def __init__(
-        self, services: Services, name: str, tile_size: int, photos: PhotoList | None = None
+        self,
+        services: Services,
+        name: str,
+        tile_size: int,
+        photos: PhotoList | None = None,
+        style: Style = "squares",
     ) -> None:
         super().__init__()
         self.services = services
         self.mark_of: Callable[[PhotoOrPicture], bool | None] = lambda example: None
         self.part_of: Callable[[Tile], Box | None] = lambda tile: tile.matched
-        self.whole_photos = False
+        self.note_of: Callable[[int, Tile], str] = lambda rank, tile: ""  # A badge's text.
         self.margin = 0
         self.background = "window"
         self.photos = photos or PhotoList(services.tasks, self)
+        self.sections: Sections | None = None
+        self.arrangement: Geometry = Squares([0], 1, tile_size)
         self._pixmaps: dict[int, QPixmap | None] = {}  # Of the tiles in view, by rank.
-        self._tile_size = tile_size
-        self._sections: Sections | None = None
-        self._captions = False
-        self.arrangement = GridGeometry([0], 1, tile_size)
+        self._tile_size, self._style, self._captions = tile_size, style, False
+        # While rows get their true heights: what is to stay where it is, and what in view.
+        self._held: Place | None = None
+        self._revealed: int | None = None
+        self._adjusting = False
         # The old page stays up until the new one is loaded, so a round does not flash empty tiles.
         self._old_page: QPixmap | None = None
         self._old_page_timer = QTimer(self, singleShot=True, interval=KEEP_OLD_PAGE_MS)
@@ -49,7 +68,7 @@ class PhotoGrid(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.photos.tiles_changed.connect(self.refresh)
+        self.photos.tiles_changed.connect(self._take_tiles)
         self.photos.reveal_wanted.connect(self.reveal)
         services.thumbnails.arrived.connect(self.refresh)
         services.theme.changed.connect(self.refresh)
@@ -57,6 +76,17 @@ class PhotoGrid(QAbstractScrollArea):
     @property
     def offset(self) -> int:
         return self.verticalScrollBar().value()
+
+    @property
+    def place(self) -> Place | None:
+        """None at the very top."""
+        ranks = self._ranks_in(self.viewport().rect())
+        if not (self.offset and ranks):
+            return None
+        rows = self.arrangement
+        settled = (rank for rank in ranks if not isinstance(rows, Rows) or rows.is_measured(rank))
+        rank = next(settled, ranks[0])
+        return Place(rank, self.tile_rect(rank).top())
 
     @property
     def shows_old_page(self) -> bool:
@@ -68,19 +98,21 @@ class PhotoGrid(QAbstractScrollArea):
         if self.isVisible() and len(self.photos.tiles) and len(source):
             self._old_page = self.viewport().grab()
             self._old_page_timer.start()
+        self.arrangement = Squares([0], 1, self._tile_size)
         self.verticalScrollBar().setValue(0)
         self._pixmaps.clear()
+        self._held = self._revealed = None
         self.photos.show(source)
-        self._captions = captions
-        self.set_sections(sections)
+        self.sections, self._captions = sections, captions
+        self._arrange()
 
     def set_sections(self, sections: Sections | None) -> None:
-        self._sections = sections
+        self.sections = sections
         self._arrange()
 
     def set_tile_size(self, size: int) -> None:
         self._tile_size = size
-        self._arrange_in_place()
+        self._arrange()
 
     def refresh(self) -> None:
         self.viewport().update()
@@ -89,27 +121,42 @@ class PhotoGrid(QAbstractScrollArea):
         return self.arrangement.rect(rank).translated(0, -self.offset)
 
     def reveal(self, rank: int) -> None:
-        rect, bar = self.arrangement.rect(rank), self.verticalScrollBar()
-        lowest = rect.top() + self.arrangement.step - self.viewport().height()
-        highest = rect.top() - (HEADING_HEIGHT if self._sections else 0)
-        bar.setValue(min(max(bar.value(), lowest), highest))
+        if rank < self.arrangement.count:
+            self._revealed = rank
+            self._adjust(self._held or self.place)
+
+    def go_to(self, place: Place | None) -> None:
+        self._held, self._revealed = place, None
+        self._adjust(place)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._old_page = None
-        self._arrange_in_place()
+        if event.size().width() == event.oldSize().width():
+            self._adjust(self._held or self.place)
+        else:
+            self._arrange()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self.viewport().scroll(0, dy)
-        self._report_visible()
+        if not self._adjusting:
+            self.viewport().scroll(0, dy)
+            self._held = self._revealed = None
+            self._take_tiles(repaint=False)
+            self._report_visible()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ranks = self._ranks_in(event.rect())
-        tiles = [self.photos.tiles.get(rank) for rank in ranks]
-        side = round(self.arrangement.side * self.devicePixelRatioF())
-        pixmap_of, crop = self.services.thumbnails.pixmap, not self.whole_photos
+        tiles = [self._tile(rank) for rank in ranks]
+        rects = [self.tile_rect(rank) for rank in ranks]
+        crop, ratio = self._style == "squares", self.devicePixelRatioF()
         pixmaps = [
-            pixmap_of(tile.example, side, crop, self._pixmaps.get(rank)) if tile else None
-            for rank, tile in zip(ranks, tiles, strict=True)
+            tile
+            and self.services.thumbnails.pixmap(
+                tile.example,
+                round(max(rect.width(), rect.height()) * ratio),
+                crop,
+                self._pixmaps.get(rank),
+            )
+            for rank, tile, rect in zip(ranks, tiles, rects, strict=True)
         ]
         self._pixmaps.update(zip(ranks, pixmaps, strict=True))
         in_view = self._ranks_in(self.viewport().rect())
@@ -125,32 +172,43 @@ class PhotoGrid(QAbstractScrollArea):
             hints = QPainter.RenderHint
             painter.setRenderHints(hints.SmoothPixmapTransform | hints.Antialiasing)
             brush = TilePainter(painter, self.services.theme)
-            for rank, tile, pixmap in zip(ranks, tiles, pixmaps, strict=True):
-                rect = self.tile_rect(rank)
+            self.paint_sections(brush, ranks)
+            for rank, tile, rect, pixmap in zip(ranks, tiles, rects, pixmaps, strict=True):
                 # A drawn box's tile is the cut-out, with nothing around it to outline.
                 part = self.part_of(tile) if tile and not drawn_box(tile.example) else None
-                brush.picture(rect, pixmap, self.whole_photos, part)
+                brush.picture(rect, pixmap, not crop, part)
                 if tile:
                     self.decorate(brush, rank, tile, rect)
-            if self._sections:
-                for section, top in self.arrangement.headings(ranks):
-                    line = QRect(self.margin, top - self.offset + 6, self.width() - 40, 26)
-                    brush.text(line, self._sections.title(section), colours.muted)
         if complete and tiles:
             self.painted.emit()
+
+    def paint_sections(self, brush: TilePainter, ranks: range) -> None:
+        sections, layout = self.sections, self.arrangement
+        for section in layout.sections_in(ranks) if sections else ():
+            assert sections
+            if isinstance(layout, Squares):
+                brush.frame(layout.frame(section).translated(0, -self.offset))
+            room = layout.heading(section).translated(0, -self.offset)
+            (brush.line if section == sections.line else brush.heading)(
+                room, sections.title(section)
+            )
 
     def decorate(self, brush: TilePainter, rank: int, tile: Tile, rect: QRect) -> None:
         if (mark := self.mark_of(tile.example)) is not None:
             brush.mark(rect, mark)
-        elif self._sections and self._sections.faded == self.arrangement.section_of(rank):
-            brush.veil(rect, 105)  # Lighter than an unliked tile's: these are unjudged.
-        brush.badges(rect, tile)
+        brush.badges(rect, tile, self.note_of(rank, tile))
         if self._captions and isinstance(tile.example, Photo):
-            brush.caption(rect, tile.example, self._beside(rank), self.arrangement.caption_lines)
+            brush.caption(rect, tile.example, self._beside(rank))
+
+    def _tile(self, rank: int) -> Tile | None:
+        """None until it has its place, so that no photo is seen to jump."""
+        rows = self.arrangement
+        waits = isinstance(rows, Rows) and not rows.is_measured(rank)
+        return None if waits else self.photos.tiles.get(rank)
 
     def _beside(self, rank: int) -> list[Photo]:
         """The photos of its section that a tile's caption must tell it from."""
-        section = self.arrangement.section_ranks(rank)
+        section = self.arrangement.section_ranks(self.arrangement.section_of(rank))
         near = range(max(rank - RIVALS, section.start), min(rank + RIVALS + 1, section.stop))
         tiles = map(self.photos.tiles.get, near)
         return [tile.example for tile in tiles if tile and isinstance(tile.example, Photo)]
@@ -168,28 +226,71 @@ class PhotoGrid(QAbstractScrollArea):
         self._old_page = None
         self.refresh()
 
-    def _arrange_in_place(self) -> None:
-        """Lay the tiles out again, and keep the top row where it is."""
-        before, offset = self.arrangement, self.offset
-        self._arrange()
-        if offset and (anchor := before.row_at(offset)):
-            shift = self.arrangement.rect(anchor.start).top() - before.rect(anchor.start).top()
-            self.verticalScrollBar().setValue(offset + shift)
+    def _take_tiles(self, repaint: bool = True) -> None:
+        if self._shapes_to_measure():
+            self._adjust(self._held or self.place)
+        elif repaint:
+            self.refresh()
+
+    def _shapes_to_measure(self) -> dict[range, list[float]]:
+        """For the blocks in and near the view whose tiles have arrived. This asks for the rest."""
+        if not isinstance(rows := self.arrangement, Rows):
+            return {}
+        near = self.viewport().height() // 3
+        blocks = rows.unmeasured(self._ranks_in(self.viewport().rect().adjusted(0, -near, 0, near)))
+        tiles = self.photos.tiles
+        return {
+            block: [_aspect(tiles.get(rank)) for rank in block]
+            for block in blocks
+            if all([tiles.get(block[0]), tiles.get(block[-1])])
+        }
 
     def _arrange(self) -> None:
-        bar = self.verticalScrollBar()
+        place = self._held or self.place
+        sizes = self.sections.sizes if self.sections else [len(self.photos.tiles)]
         # Room for the scroll bar is always left, so tiles stay put when it comes and goes.
-        width = self.width() - bar.sizeHint().width()
-        self.arrangement = GridGeometry(
-            self._sections.sizes if self._sections else [len(self.photos.tiles)],
-            width,
-            self._tile_size,
-            margin=self.margin,
-            headings=self._sections is not None,
-            captions=self._captions,
-        )
-        bar.setRange(0, max(0, self.arrangement.height - self.viewport().height()))
-        bar.setPageStep(self.viewport().height())
-        bar.setSingleStep(max(12, self.arrangement.step // 5))
+        bar = self.verticalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        width = self.width() - bar * self.verticalScrollBar().sizeHint().width()
+        shared = sizes, width, self._tile_size, self.margin, self.sections is not None
+        if self._style == "squares" or self._captions:
+            self.arrangement = Squares(*shared, self._captions)
+        else:
+            bare_top = bool(self.sections and self.sections.bare_top)
+            self.arrangement = Rows(*shared, self._style == "rows", bare_top)
+        self._held = place
+        self._adjust(place)
+
+    def _adjust(self, place: Place | None) -> None:
+        """Scroll to `place`, and keep it while the blocks around it get their true heights."""
+        bar, layout, room = self.verticalScrollBar(), self.arrangement, self.viewport().height()
+        self._adjusting = True
+        while True:
+            bar.setRange(0, max(0, layout.height - room))
+            offset = 0
+            if place and place.rank < layout.count:
+                offset = layout.rect(place.rank).top() - place.y
+            if self._revealed is not None and self._revealed < layout.count:
+                rect = layout.rect(self._revealed)
+                below = layout.step - layout.side if isinstance(layout, Squares) else GAP
+                highest = rect.top() - (HEADING_HEIGHT if self.sections else 0)
+                offset = min(max(offset, rect.bottom() + 1 + below - room), highest)
+            bar.setValue(offset)
+            if not (shapes := self._shapes_to_measure()):
+                break
+            for block, aspects in shapes.items():
+                assert isinstance(layout, Rows)
+                layout.measure(block, aspects)
+        if self._revealed is not None and self._revealed < layout.count and self.offset:
+            self._held = Place(self._revealed, self.tile_rect(self._revealed).top())
+        elif not self.offset:
+            self._held = None
+        self._adjusting = False
+        bar.setPageStep(room)
+        bar.setSingleStep(max(12, layout.step // 5))
         self._report_visible()
         self.refresh()
+
+
+def _aspect(tile: Tile | None) -> float:
+    photo = tile and tile.example
+    return photo.width / photo.height if isinstance(photo, Photo) else USUAL_ASPECT

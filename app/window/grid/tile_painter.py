@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from ....core import Photo
@@ -13,10 +13,11 @@ from ..state.paging import Tile
 from ..widgets.part_outline import outline_part
 from ..widgets.theme import Theme
 from .captions import caption_lines
-from .geometry import CAPTION_LINE
+from .squares import CAPTION_LINE
 
 SHADE = QColor(16, 17, 20, 175)
 WHITE = "#ffffff"
+ROUNDING = QSize(3, 3)  # A photo that misses its tile's shape by no more is stretched.
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -33,8 +34,18 @@ class TileButton:
         return QRect(x + self.place * step, tile.bottom() + 1 - inset - size, size, size)
 
 
+MORE = TileButton("like", "More like this  (L)", 0)
+LESS = TileButton("unlike", "Less like this  (U)", 1)
+
+
+def fitting(buttons: Sequence[TileButton], tile: QRect) -> Sequence[TileButton]:
+    """The first of these, as many as the tile has room for."""
+    size, inset = _button_metrics(tile)
+    return buttons[: max(2, (tile.width() - inset) // (size + inset // 2 + 1))]
+
+
 def _button_metrics(tile: QRect) -> tuple[int, int]:
-    side = tile.width()
+    side = min(tile.width(), 1.2 * tile.height())
     return (34, 8) if side >= 168 else (26, 4) if side >= 120 else (22, 2)
 
 
@@ -51,14 +62,16 @@ class TilePainter:
     def picture(
         self, rect: QRect, pixmap: QPixmap | None, whole: bool, part: boxes.Box | None
     ) -> None:
-        if pixmap is None or whole:
-            self._painter.fillRect(rect, QColor(self._colours.window))
         if pixmap is None:
+            self._painter.fillRect(rect, QColor(self._colours.raised))
             return
         full, target = QRectF(pixmap.rect()), QRectF(rect)
         inside = boxes.placed(boxes.as_rect(part), full) if part else None
         if whole:
-            source, target = full, centred(full.size(), target)
+            source, fitted = full, centred(full.size(), target)
+            if (target.size() - fitted.size()).toSize().expandedTo(ROUNDING) != ROUNDING:
+                self._painter.fillRect(rect, QColor(self._colours.raised))
+                target = fitted
         else:
             source = square_crop(full, inside)
         self._painter.drawPixmap(target, pixmap, source)
@@ -69,9 +82,9 @@ class TilePainter:
         # A faint edge, for photos that have the background's colour.
         self.outline(rect, "#14" + self._colours.text[1:], 1)
 
-    def veil(self, rect: QRect, strength: int = 150) -> None:
+    def veil(self, rect: QRect) -> None:
         colour = QColor(self._colours.surface)
-        colour.setAlpha(strength)
+        colour.setAlpha(150)
         self._painter.fillRect(rect, colour)
 
     def outline(self, rect: QRect, colour: str, width: int, inset: int = 0) -> None:
@@ -92,14 +105,21 @@ class TilePainter:
         badge = QRect(rect.left() + inset + 4, rect.top() + inset + 4, size - 6, size - 6)
         colour = self._colours.like if liked else self._colours.unlike
         self._pill(badge.adjusted(-2, -2, 2, 2), QColor(WHITE))
-        self._disc(badge, QColor(colour), "liked" if liked else "unlike")
+        self._disc(badge, QColor(colour), "like" if liked else "unlike")
 
     def selected(self, rect: QRect) -> None:
         self.outline(rect, self._colours.surface, 2, inset=3)
         self.outline(rect, self._colours.accent, 3)
 
-    def badges(self, rect: QRect, tile: Tile) -> None:
+    def badges(self, rect: QRect, tile: Tile, note: str) -> None:
         right = rect.right() - 5
+        if note:
+            width = self._painter.fontMetrics().horizontalAdvance(note) + 14
+            badge = QRect(right - width, rect.top() + (34 if tile.stack else 6), width, 22)
+            self._pill(badge, SHADE)
+            self._painter.setPen(QColor(WHITE))
+            self._painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, note)
+            right = badge.left() - 4
         if tile.stack:
             badge = stack_badge(rect)
             self._pill(badge, SHADE)
@@ -118,20 +138,38 @@ class TilePainter:
         fill = QColor(colours.get(button.name, self._colours.accent)) if lit else SHADE
         self._disc(button.rect(rect), fill, button.name)
 
-    def caption(self, rect: QRect, photo: Photo, others: Sequence[Photo], lines: int) -> None:
-        line = QRect(rect.left(), rect.bottom() + 4, rect.width() - 4, CAPTION_LINE)
+    def caption(self, rect: QRect, photo: Photo, others: Sequence[Photo]) -> None:
+        line = QRect(rect.left(), rect.bottom() + 4, rect.width() + 8, CAPTION_LINE)
         advance = self._painter.fontMetrics().horizontalAdvance
-        texts = caption_lines(photo, others, lambda text: advance(text) < line.width(), lines)
-        for number, text in enumerate(texts):
-            self._painter.setPen(QColor(self._colours.muted if number > 1 else self._colours.text))
+        lines = caption_lines(photo, others, lambda text: advance(text) < line.width())
+        for number, (text, differs) in enumerate(lines):
+            self._painter.setPen(QColor(self._colours.text if differs else self._colours.faint))
             place = line.translated(0, number * CAPTION_LINE)
             self._painter.drawText(place, LEFT | Qt.TextFlag.TextSingleLine, text)
 
-    def text(self, rect: QRect, text: str, colour: str) -> None:
+    def frame(self, rect: QRect) -> None:
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(QColor(self._colours.window))
+        self._painter.drawRoundedRect(rect, 10, 10)
+
+    def heading(self, rect: QRect, text: str) -> None:
         metrics = self._painter.fontMetrics()
-        fitting = metrics.elidedText(readable(text), Qt.TextElideMode.ElideMiddle, rect.width())
-        self._painter.setPen(QColor(colour))
-        self._painter.drawText(rect, LEFT | Qt.TextFlag.TextSingleLine, fitting)
+        text = metrics.elidedText(readable(text), Qt.TextElideMode.ElideRight, rect.width())
+        self._painter.setPen(QColor(self._colours.text))
+        self._painter.drawText(rect.adjusted(2, 2, 0, 0), LEFT | Qt.TextFlag.TextSingleLine, text)
+
+    def line(self, rect: QRect, text: str) -> None:
+        """Across the middle of `rect`, with the text on a handle."""
+        middle, accent = rect.center().y() - 1, QColor(self._colours.accent)
+        self._painter.fillRect(QRect(rect.left(), middle - 1, rect.width(), 2), accent)
+        if text:
+            width = self._painter.fontMetrics().horizontalAdvance(text) + 44
+            handle = QRect(rect.center().x() - width // 2, middle - 12, width, 24)
+            self._pill(handle, accent)
+            grip = self._theme.glyph("grip", self._colours.on_accent, 16)
+            self._painter.drawPixmap(handle.topLeft() + QPoint(9, 4), grip)
+            self._painter.setPen(QColor(self._colours.on_accent))
+            self._painter.drawText(handle.adjusted(30, 0, 0, 0), LEFT, text)
 
     def _pill(self, rect: QRect, fill: QColor) -> None:
         self._painter.setPen(Qt.PenStyle.NoPen)

@@ -13,7 +13,7 @@ from ..widgets.controls import STRETCH, column, label
 from .host import PanelHost
 
 T = TypeVar("T")
-NO_SEARCH = "Like a photo and press Refine. This tab then follows the search."
+NO_SEARCH = "Mark a photo with + and press Refine. This tab then follows the search."
 
 
 class AsyncView(QWidget, Generic[T]):

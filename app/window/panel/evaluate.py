@@ -87,9 +87,9 @@ class ScoresView(AsyncView[LabelScores]):
         scored = bool(scores and scores.left and at < len(scores.rounds))
         self.scores.setVisible(scored)
         if self._label is None:
-            self.note.setText("Like a labelled photo and press Refine, or choose a label.")
+            self.note.setText("Mark a labelled photo with + and Refine, or choose a label.")
         elif scores is None:
-            self.note.setText("Like a photo and press Refine to see the scores.")
+            self.note.setText("Mark a photo with + and press Refine to see the scores.")
         elif not scored:
             self.note.setText("Every photo of this label is marked, so none is left to score on.")
         else:

@@ -161,7 +161,7 @@ class CurrentPhotos(PhotoList):
 
     def select_all(self) -> None:
         found, count = self._navigation.found, len(self.tiles)
-        if found is None:
+        if found is None or not found.has_line:
             self.select(Selection.span(0, count - 1) if count else Selection())
         else:
             self.select(found.selection(self._session.search))
@@ -185,13 +185,7 @@ class CurrentPhotos(PhotoList):
         self.box_changed.emit()
         if tiles is self.tiles:
             self.reveal_wanted.emit(rank)
-            if self._navigation.found is None:
-                self.pick(rank)
-                return
-            # In Found, a selection narrows what is sent. The click that led here should not.
-            if self.selection == Selection.span(rank, rank):
-                self.select(Selection())
-            self.set_cursor(rank)
+            self.pick(rank)
 
     def step_viewer(self, step: int) -> None:
         if self.viewed_tiles is not None and 0 <= self.viewed_rank + step < len(self.viewed_tiles):

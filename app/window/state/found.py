@@ -1,45 +1,56 @@
-"""What counts as found. One selection of tiles gives the count, Ctrl+A and the photos to send."""
+"""What counts as found: the likes, and the results above the line."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ....core import Hit, Photo, Results
 from ....core.work import Search
-from .paging import PhotoOrPicture
+from .paging import PhotoOrPicture, read_entries
 from .selection import Selection
 
-DEFAULT_CUTOFF = 20
 FIRST_LOOK = 4096  # How far down the ranking a newly marked photo is sought at first.
+SEEN_BELOW = 24  # So many results below the user's line were left out on purpose.
 
 
-def included_in(results: Results, count: int) -> str:
-    """The first `count` results, as `Search.included` names them: by their content."""
-    return b64encode(results.content_keys(count).astype(">u8").tobytes()).decode()
+class Line(NamedTuple):
+    """The fields of a `Search` that say where the user put the line. All None if they did not."""
 
+    cutoff: int | None = None
+    included: str | None = None
+    excluded: str | None = None
 
-def _places_of(included: str, results: Results) -> NDArray[np.int64]:
-    try:
-        keys = np.frombuffer(b64decode(included), ">u8")
-    except (ValueError, TypeError):  # A search file was edited by hand.
-        keys = np.zeros(0)
-    return results.places_of_contents(keys.astype(np.uint64))
+    @classmethod
+    def of(cls, search: Search) -> Self:
+        return cls(search.cutoff, search.included, search.excluded)
 
 
 class FoundPhotos:
-    """The liked photos that pass the filter, then every result.
+    """The tiles of a round: perhaps its liked photos, then every result.
 
-    Those that the user put above the cut-off lead, so a new order lets none in and drops none.
+    Results that the user put above the line stay above it in later rounds, and those that they
+    put below it stay below. The chances place the others.
     """
 
-    def __init__(self, results: Results, search: Search, included: str | None) -> None:
-        first = _places_of(included or "", results)
-        self.results = results.with_first(first)
-        self._cut = included, len(first)
-        self.liked = [e for e in search.like if isinstance(e, Photo) and results.passes_filter(e)]
+    def __init__(
+        self, results: Results, search: Search, line: Line, show_liked: bool | None = None
+    ) -> None:
+        self.ranked, self.line, self.verdict = results, line, results.verdict
         self._round = search
+        self._probable = results.found_count if self.verdict in ("more", "all") else 0
+        above = np.arange(self._probable)
+        if line.included is not None:
+            above = np.union1d(above, results.places_of_contents(_decoded(line.included)))
+            above = np.setdiff1d(above, results.places_of_contents(_decoded(line.excluded)))
+        elif line.cutoff is not None:  # as 0.1.0 stored it
+            above = np.arange(min(line.cutoff, len(results)))
+        self.results, self.cutoff = results.with_first(above), len(above)
+        if show_liked is None:  # A finished search opens on what it found.
+            show_liked = self.verdict == "all" and not self.cutoff and len(results) > 0
+        self.liked = self._likes(search) if show_liked else []
         self._ranks: dict[Photo, int | None] = {p: rank for rank, p in enumerate(self.liked)}
         self._last: tuple[Search, Selection] | None = None
 
@@ -50,30 +61,57 @@ class FoundPhotos:
         start, stop = (max(0, end - len(self.liked)) for end in (ranks.start, ranks.stop))
         return [*self.liked[ranks], *self.results[start:stop]]
 
-    def cutoff(self, search: Search) -> int:
-        if search.included is None:
-            count = DEFAULT_CUTOFF if search.cutoff is None else search.cutoff
-            return min(count, len(self.results))
-        if search.included != self._cut[0]:  # An undo brought back another cut.
-            places = _places_of(search.included, self.results)
-            self._cut = search.included, int(np.count_nonzero(places == np.arange(len(places))))
-        return self._cut[1]
+    @property
+    def has_line(self) -> bool:
+        return self.verdict in ("more", "all") or self.line != Line()
 
-    def cut(self, count: int) -> str:
-        """What `Search.included` is for this cut-off."""
-        included = included_in(self.results, count)
-        self._cut = included, min(count, len(self.results))
-        return included
+    def move_line(self, rank: int) -> Line:
+        """Put the line before this tile."""
+        count, keys = (
+            min(max(rank - len(self.liked), 0), len(self.results)),
+            self.results.content_keys,
+        )
+        inside, seen = keys(count), keys(max(self.cutoff, count + SEEN_BELOW))
+        # What a filter hides just now keeps its side.
+        included = np.union1d(np.setdiff1d(_decoded(self.line.included), seen), inside)
+        excluded = np.setdiff1d(np.union1d(_decoded(self.line.excluded), seen), inside)
+        self.line = Line(count, _encoded(included), _encoded(excluded))
+        self.cutoff, self._last = count, None
+        return self.line
+
+    def count(self, search: Search) -> int:
+        """How many `entries` there are."""
+        return len(self._likes_without_tile(search)) + len(self.selection(search))
+
+    def entries(self, search: Search) -> Iterator[Hit | Photo]:
+        """All that is found with these marks. Iterate off the GUI thread."""
+        first, tiles = self._likes_without_tile(search), read_entries(self, self.selection(search))
+        return (entry for part in (first, tiles) for entry in part)
+
+    def more_to_find(self, search: Search) -> int:
+        """About how many belong below the line. 0 if that is probably all."""
+        if self.verdict == "all" and self.cutoff >= self._probable:
+            return 0
+        line = len(self.liked) + self.cutoff
+        taken = sum(rank >= line for rank in self._ranks_of(search.like))
+        return max(1, round(self.ranked.expected_after(self.cutoff)) - taken)
 
     def selection(self, search: Search) -> Selection:
-        """The tiles that are liked now, and the results down to the cut-off but the unliked."""
+        """The tiles that are liked now, and the results down to the line but the unliked."""
         if (last := self._last) is None or last[0] is not search:
             chosen = np.zeros(len(self), bool)
-            chosen[len(self.liked) : len(self.liked) + self.cutoff(search)] = True
+            chosen[len(self.liked) : len(self.liked) + self.cutoff] = True
             chosen[self._ranks_of(search.unlike)] = False
             chosen[self._ranks_of(search.like)] = True
             last = self._last = search, Selection.of(chosen)
         return last[1]
+
+    def _likes(self, search: Search) -> list[Photo]:
+        return [e for e in search.like if isinstance(e, Photo) and self.ranked.passes_filter(e)]
+
+    def _likes_without_tile(self, search: Search) -> list[Photo]:
+        self.selection(search)
+        return [photo for photo in self._likes(search) if self._ranks.get(photo) is None]
 
     def _ranks_of(self, examples: Sequence[PhotoOrPicture]) -> list[int]:
         """The ranks of those that have a tile. No photo is read for this."""
@@ -88,3 +126,14 @@ class FoundPhotos:
                     self._ranks[photo] = None if place < 0 else len(self.liked) + place
             sought, depth = [p for p in sought if p not in self._ranks], 8 * depth
         return [rank for photo in photos if (rank := self._ranks.get(photo)) is not None]
+
+
+def _encoded(keys: NDArray[np.uint64]) -> str:
+    return b64encode(keys.astype(">u8").tobytes()).decode()
+
+
+def _decoded(text: str | None) -> NDArray[np.uint64]:
+    try:
+        return np.frombuffer(b64decode(text or ""), ">u8").astype(np.uint64)
+    except (ValueError, TypeError):  # A search file was edited by hand.
+        return np.zeros(0, np.uint64)

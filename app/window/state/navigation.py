@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ....core import Collection, Filter, Photo, Results
+from ....core import Collection, Filter, Photo
 from ..support.tasks import Tasks
 from . import view_content
-from .found import FoundPhotos, included_in
+from .found import FoundPhotos, Line
 from .jobs import Jobs
 from .session import Session
-from .view_content import SEARCH_VIEWS, View, ViewContent
+from .view_content import View, ViewContent
 
 KEEP_OLD_TILES_MS = 400  # How long the old tiles stay while the new ones load.
 
@@ -20,6 +20,7 @@ KEEP_OLD_TILES_MS = 400  # How long the old tiles stay while the new ones load.
 class Navigation(QObject):
     changed = Signal()
     content_changed = Signal()
+    line_moved = Signal()
     refreshing = Signal()  # Whatever was read from the collection should be read again.
 
     def __init__(self, tasks: Tasks, jobs: Jobs, session: Session, parent: QObject) -> None:
@@ -37,10 +38,12 @@ class Navigation(QObject):
         self._scopes: dict[View, Filter] = {}
         self._where = Filter()
         self._seed = 0
+        self._show_liked: bool | None = None  # None until the user says.
         self._old_tiles_timer = QTimer(self, singleShot=True, interval=KEEP_OLD_TILES_MS)
         self._old_tiles_timer.timeout.connect(self._clear)
         session.collection_changed.connect(self._reset)
         session.changed.connect(self._follow_filter)
+        session.changed.connect(self._follow_line)
         session.round_changed.connect(self._follow_round)
         session.restarted.connect(self._go_to_start)
         session.results_changed.connect(self._follow_results)
@@ -53,7 +56,7 @@ class Navigation(QObject):
     @property
     def found(self) -> FoundPhotos | None:
         source = self.content.source
-        return source if self.view is View.FOUND and isinstance(source, FoundPhotos) else None
+        return source if self.view is View.RESULTS and isinstance(source, FoundPhotos) else None
 
     def go(self, view: View) -> None:
         self.view = view
@@ -68,14 +71,16 @@ class Navigation(QObject):
     def close_stack(self) -> None:
         self.go(self._before_stack)
 
-    def cut(self, count: int) -> None:
-        """Count as found the first results of those shown, in Found or in Results."""
-        source = self.content.source
-        if isinstance(source, FoundPhotos):
-            self._session.set_cutoff(count, source.cut(count))
-        elif isinstance(source, Results):
-            self._forget(View.FOUND)  # An earlier cut may have given it another order.
-            self._session.set_cutoff(count, included_in(source, count))
+    def move_line(self, rank: int) -> None:
+        """Put it before this tile. The tiles keep their order."""
+        if (found := self.found) is not None:
+            self._session.set_line(found.move_line(rank))
+            self.line_moved.emit()
+
+    def toggle_liked(self) -> None:
+        self._show_liked = not (self.found is not None and self.found.liked)
+        self._forget(View.RESULTS)
+        self.go(View.RESULTS)
 
     def shuffle(self) -> None:
         self._seed += 1
@@ -95,7 +100,7 @@ class Navigation(QObject):
     def mark_outdated(self) -> None:
         """Note a change in the collection, and leave the tiles where they are."""
         self._tasks.cancel((self, "extend"))
-        kept = {self._before_stack if self.view is View.STACK else self.view, *SEARCH_VIEWS}
+        kept = {self._before_stack if self.view is View.STACK else self.view, View.RESULTS}
         self._forget(*(view for view in View if view not in kept))
         self._outdated, self._round_outdated = kept, self._session.running
         self.changed.emit()
@@ -105,11 +110,11 @@ class Navigation(QObject):
         self._outdated.clear()
         self._round_outdated = False
         self.refreshing.emit()
-        self._forget(*(view for view in View if view not in SEARCH_VIEWS))
+        self._forget(*(view for view in View if view is not View.RESULTS))
         self._session.look_up_examples(rerun=True)
         if self.view is View.STACK:  # Its files may have changed, so it is opened anew.
             self.close_stack()
-        elif self.view not in SEARCH_VIEWS:
+        elif self.view is not View.RESULTS:
             self._load()
         self.changed.emit()
 
@@ -135,6 +140,7 @@ class Navigation(QObject):
         self._go_to_start()
 
     def _go_to_start(self) -> None:
+        self._show_liked = None
         self.go(View.RESULTS if self._session.state.shown_round else View.EXPLORE)
 
     def _clear(self) -> None:
@@ -156,18 +162,26 @@ class Navigation(QObject):
             elif self.view in browsing:
                 self._load()
 
+    def _follow_line(self) -> None:
+        """An undo may bring back another line, which may need another order."""
+        found = self._contents.get(View.RESULTS, ViewContent()).source
+        if isinstance(found, FoundPhotos) and found.line != Line.of(self._session.search):
+            self._forget(View.RESULTS)
+            if self.view is View.RESULTS:
+                self._load()
+
     def _follow_round(self) -> None:
         if self._session.state.shown_round:
-            self.go(View.FOUND if self.view is View.FOUND else View.RESULTS)
-        elif self.view in (*SEARCH_VIEWS, View.STACK):
+            self.go(View.RESULTS)
+        elif self.view in (View.RESULTS, View.STACK):
             self.go(View.EXPLORE)
 
     def _follow_results(self) -> None:
-        self._forget(*SEARCH_VIEWS)
+        self._forget(View.RESULTS)
         if not self._round_outdated:
-            self._outdated -= set(SEARCH_VIEWS)
+            self._outdated.discard(View.RESULTS)
         self._round_outdated = False
-        if self.view in SEARCH_VIEWS:
+        if self.view is View.RESULTS:
             self._load()
 
     def _load(self) -> None:
@@ -176,17 +190,15 @@ class Navigation(QObject):
             self._tasks.cancel(key)
         self.loading = True
         self._old_tiles_timer.start()
-        if view in SEARCH_VIEWS and session.running:
+        if view is View.RESULTS and session.running:
             self.changed.emit()
         elif view is View.DUPLICATES and session.collection:
             self._find_duplicates(session.collection)
             self.changed.emit()
         elif view in self._contents:
             self._show(self._contents[view])
-        elif view is View.RESULTS and session.results is not None and session.state.shown_round:
-            self._show(view_content.results(session.results))
         elif reader := self._reader(view):
-            if view is not View.FOUND:  # It is as old as its round.
+            if view is not View.RESULTS:  # It is as old as its round.
                 self._outdated.discard(view)
             self._tasks.run("search", reader, self._show, self._fail, key=self)
             self.changed.emit()
@@ -221,9 +233,10 @@ class Navigation(QObject):
     def _reader(self, view: View) -> Callable[[], ViewContent] | None:
         session = self._session
         collection, results, shown = session.collection, session.results, session.state.shown_round
-        if view is View.FOUND and results is not None and shown:
-            return partial(view_content.found, results, shown, session.search.included)
-        if collection is None or view in SEARCH_VIEWS:
+        if view is View.RESULTS and results is not None and shown:
+            line, liked = Line.of(session.search), self._show_liked
+            return lambda: ViewContent(FoundPhotos(results, shown, line, liked))
+        if collection is None or view is View.RESULTS:
             return None
         if view is View.EXPLORE:
             return partial(view_content.explore, collection, self._where, self._seed)

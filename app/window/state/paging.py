@@ -19,7 +19,7 @@ PhotoOrPicture = Photo | Picture
 
 class TileSource(Protocol):
     def __len__(self) -> int: ...
-    def __getitem__(self, ranks: slice, /) -> Sequence[Hit | PhotoOrPicture]: ...
+    def __getitem__(self, ranks: slice, /) -> Sequence["Hit | PhotoOrPicture | Tile"]: ...
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,14 @@ def name_of(example: PhotoOrPicture) -> str:
     return example.path.name if isinstance(example, Photo) else example.name
 
 
+def tile_of(entry: Hit | PhotoOrPicture | Tile) -> Tile:
+    if isinstance(entry, Hit):
+        return Tile(entry.photo, entry.stack, entry.box)
+    return entry if isinstance(entry, Tile) else Tile(entry)
+
+
 def read_tiles(source: TileSource, ranks: range) -> list[Tile]:
-    return [
-        Tile(each) if isinstance(each, PhotoOrPicture) else Tile(each.photo, each.stack, each.box)
-        for each in source[ranks.start : ranks.stop]
-    ]
+    return list(map(tile_of, source[ranks.start : ranks.stop]))
 
 
 def read_entries(source: TileSource, selection: Selection) -> Iterator[Hit | Photo]:
@@ -45,7 +48,7 @@ def read_entries(source: TileSource, selection: Selection) -> Iterator[Hit | Pho
     for run in selection.runs:
         for start in run[:: 16 * PAGE]:
             entries = source[start : min(start + 16 * PAGE, run.stop)]
-            yield from (entry for entry in entries if not isinstance(entry, Picture))
+            yield from (entry for entry in entries if isinstance(entry, Hit | Photo))
 
 
 def photo_of(entry: Hit | Photo) -> Photo:

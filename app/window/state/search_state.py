@@ -7,6 +7,7 @@ from typing import Self
 
 from ....core.work import Search, UnderWay
 from .following import can_follow
+from .found import Line
 from .paging import PhotoOrPicture
 
 Markable = PhotoOrPicture | str  # A string is a phrase.
@@ -114,7 +115,7 @@ class SearchState:
 
     def refined(self) -> Self:
         if not self.marks:
-            return type(self)(replace(self.search, cutoff=None, included=None))
+            return type(self)(replace(self.search, **Line()._asdict()))
         search = replace(self.search, round=self.shown_round.round + 1 if self.shown_round else 1)
         if not can_follow(search, search.follow):
             search = replace(search, follow=None)

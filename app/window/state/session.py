@@ -12,7 +12,9 @@ from ....core import Collection, CollectionInfo, Filter, Results
 from ....core.work import Search, UnderWay
 from ..support.tasks import Tasks
 from .boxes import Box
+from .doubts import Doubts, read_doubts
 from .following import Following, drawn_box, liked_box_on
+from .found import Line
 from .moves import Moves
 from .paging import PAGE, Tile
 from .saver import Saver
@@ -46,6 +48,7 @@ class Session(QObject):
         self.state = SearchState()
         self.results: Results | None = None
         self.following = Following()
+        self.doubts: Doubts = [], []
         self.error = ""
         self.seconds = 0.0
         self.undo_states: deque[SearchState] = deque(maxlen=UNDO_STEPS)
@@ -127,7 +130,7 @@ class Session(QObject):
     def start(self, examples: Iterable[Markable] = ()) -> None:
         """Begin afresh with the same method and filter. Start over also forgets what to match."""
         blank = replace(self.search, like=(), unlike=(), text=(), unlike_text=())
-        blank = replace(blank, cutoff=None, included=None)
+        blank = replace(blank, **Line()._asdict())
         search = marked(blank, ((example, True) for example in examples))
         if search.is_empty:  # A selector that was fitted to the features goes with them.
             selector = search.selector if isinstance(search.selector, str) else None
@@ -147,8 +150,7 @@ class Session(QObject):
     def go_to_round(self, index: int) -> None:
         state = self.state
         if 0 <= index < len(state.rounds) and index != state.index:
-            cut = {"cutoff": self.search.cutoff, "included": self.search.included}
-            search = replace(state.rounds[index], **cut)
+            search = replace(state.rounds[index], **Line.of(self.search)._asdict())
             self._step(replace(state, search=search, index=index))
 
     def adjust(self, **fields: Any) -> None:
@@ -160,11 +162,8 @@ class Session(QObject):
         )
         self._commit(replace(state, search=replace(state.search, **fields), rounds=rounds))
 
-    def set_cutoff(self, count: int, included: str) -> None:
-        """Move the cut-off. A drag of its slider should not fill the undo history."""
-        search = replace(self.search, cutoff=count, included=included)
-        if search != self.search:
-            self._set_state(replace(self.state, search=search))
+    def set_line(self, line: Line) -> None:
+        self._commit(replace(self.state, search=replace(self.search, **line._asdict())))
 
     def undo(self) -> None:
         self.redo_states.append(self.state)
@@ -190,11 +189,12 @@ class Session(QObject):
             self._finish(None)
             return
 
-        def rank() -> tuple[Results, Following, float]:
+        def rank() -> tuple[Results, Following, Doubts, float]:
             began = time.perf_counter()
             results = search.run(collection, stacked=True)
             results[:PAGE]  # The ranking is lazy, and the time shown should include its start.
-            return results, Following.read(results, search), time.perf_counter() - began
+            read = Following.read(results, search), read_doubts(results)
+            return results, *read, time.perf_counter() - began
 
         self._tasks.run("search", rank, lambda found: self._finish(*found), self._fail, key=self)
 
@@ -202,10 +202,11 @@ class Session(QObject):
         self,
         results: Results | None,
         following: Following | None = None,
+        doubts: Doubts | None = None,
         seconds: float = 0,
         error: str = "",
     ) -> None:
-        self.following = following or Following()
+        self.following, self.doubts = following or Following(), doubts or ([], [])
         self.results, self.seconds, self.error = results, seconds, error
         self.results_changed.emit()
 

@@ -7,17 +7,15 @@ from enum import Enum
 
 import numpy as np
 
-from ....core import Collection, Filter, Photo, Results
+from ....core import Collection, Filter, Photo
 from ....core.search.listings import RowListing
 from ....core.text import counted
-from ....core.work import Search
-from .found import FoundPhotos
+from .found import FoundPhotos, Line
 from .paging import TileSource
 
 
 class View(Enum):
     RESULTS = "Results"
-    FOUND = "Found"
     EXPLORE = "Explore"
     DATES = "Dates"
     FOLDERS = "Folders"
@@ -25,15 +23,15 @@ class View(Enum):
     STACK = "Stack"
 
 
-SEARCH_VIEWS = (View.RESULTS, View.FOUND)
-HOW_TO_START = "Like a photo to find more like it, or draw a box on a thing in it (B)."
+HOW_TO_START = "Press + on a photo to find more like it, or draw a box on a thing in it (B)."
 
 
 @dataclass(frozen=True)
 class Sections:
     sizes: Sequence[int] | np.ndarray
     title: Callable[[int], str]
-    faded: int | None = None  # A section that is shown for context only.
+    line: int | None = None  # The section whose heading is the line where the good matches end.
+    bare_top: bool = False  # The first tiles need no heading.
 
 
 @dataclass(frozen=True)
@@ -44,22 +42,21 @@ class ViewContent:
     captions: bool = False
 
 
-def results(ranked: Results) -> ViewContent:
-    return ViewContent(ranked, "Mark some, then Refine. Or draw a box on a thing (B).")
-
-
-def found(ranked: Results, search: Search, included: str | None) -> ViewContent:
-    return ViewContent(FoundPhotos(ranked, search, included))
-
-
-def found_sections(photos: FoundPhotos, search: Search) -> Sections:
-    liked, cutoff = len(photos.liked), photos.cutoff(search)
+def found_sections(photos: FoundPhotos) -> Sections | None:
+    liked, above = len(photos.liked), photos.cutoff
+    if not (photos.has_line or liked):
+        return None
+    moved = photos.line != Line()
     titles = [
-        f"Liked: {liked:,}",
-        f"Best results: {cutoff:,}",
-        "Below the cut-off, and not included unless liked. Use a photo's scissors to cut after it.",
+        f"Marked with +: {liked:,}",
+        f"{'Above your line' if moved else 'These probably belong'}: {above:,}" * bool(liked),
+        "Left out from here on" if moved else "Probably not from here on",
     ]
-    return Sections([liked, cutoff, len(photos.results) - cutoff], titles.__getitem__, 2)
+    titles[2] = titles[2] if photos.has_line else "The closest of the others"
+    sizes = [liked, above, len(photos.results) - above]
+    return Sections(
+        sizes, titles.__getitem__, 2 if photos.has_line else None, not liked and above > 0
+    )
 
 
 def explore(collection: Collection, where: Filter, seed: int) -> ViewContent:
@@ -76,7 +73,7 @@ def extended(
         return None
     if (source := now.after(before)) is None:
         return None
-    advice = "Like a photo to find more like it, or Shuffle for a varied sample of them all."
+    advice = "Press + on a photo to find more like it, or Shuffle for a varied sample of them all."
     return ViewContent(source, advice if len(source) > len(before) else shown.summary)
 
 

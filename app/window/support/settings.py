@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QSettings
 DEFAULTS: dict[str, Any] = {
     "theme": "system",
     "tile_size": 176,
-    "whole_photos": False,
+    "questions": True,
     "geometry": "",
     "last_collection": "",
     "declined_subject": False,

@@ -33,6 +33,7 @@ class Command(Generic[W]):
     enabled: Callable[[W], object] = lambda window: True
     checked: Callable[[W], object] | None = None
     label: Callable[[W], str] | None = None  # A title that changes, such as with a count.
+    button: Callable[[W], str] | None = None  # What its button says, if not the title.
     on_photos: bool = False  # Its keys work only while photos have the focus, not while typing.
     repeats: bool = True  # Whether holding its key down runs it again.
 
@@ -97,6 +98,8 @@ class Actions(QObject):
                 action.setChecked(bool(command.checked(self._window)))
             if command.label:
                 action.setText(command.label(self._window))
+            if command.button:
+                action.setIconText(command.button(self._window))
 
     def attach_to_photos(self, widget: QWidget) -> None:
         widget.addActions([self[name] for name, each in self._commands.items() if each.on_photos])
@@ -127,14 +130,16 @@ class Actions(QObject):
     ) -> QPushButton:
         """A button that follows its action, with a fixed `text` if the title does not suit."""
         action, icon = self[name], "" if text else self._commands[name].icon
-        widget = button(text, action.trigger, primary, role)
+        widget, own = button(text, action.trigger, primary, role), self._commands[name].button
         widget.setCheckable(action.isCheckable())
         widget.setToolTip(action.toolTip())
         if icon:
             self._theme.decorate(widget, icon)
 
         def follow() -> None:
-            widget.setText(text or (" " if icon else "") + action.text())
+            widget.setText(
+                text or (" " if icon else "") + (action.iconText() if own else action.text())
+            )
             widget.setEnabled(action.isEnabled())
             widget.setChecked(action.isChecked())
 

@@ -45,9 +45,13 @@ def test_find_every_photo_of_this_and_send_them(browsing, tmp_path):
     (outbox / "00.jpg").write_text("mine")
     user.click_tile(user.names().index("red/00.jpg"), "more")
     user.click_tile(0, "like")
-    user.click("See what is found")
-    assert "Copy 22 photos to…" in user.text()
-    user.click_tile(11, "cut")
+    for rank in (1, 2):
+        user.click_tile(rank, "like")
+    user.press("Return")
+    while user.window.questions.cursor is not None:
+        user.press("Y" if user.asked().relative.startswith("red") else "N")
+    user.press("Return")
+    assert user.title == "Found 12. That is probably all"
     user.click("Copy 12 photos to…")
     user.choose(outbox)
 

@@ -14,7 +14,7 @@ def test_every_control_has_a_name_and_the_window_fits_a_small_screen(browsing):
         if control and widget.isVisible() and not isinstance(widget, QScrollBar):
             assert widget.accessibleName() or widget.text(), widget
     user.press("Right", "Right", "L")
-    assert user.grid.accessibleDescription().endswith("2 of 36, liked")
+    assert user.grid.accessibleDescription().endswith("2 of 36, more like this")
     least = user.window.centralWidget().minimumSizeHint()
     assert least.width() <= 1280
     assert least.height() <= 640
@@ -37,10 +37,10 @@ def test_the_theme_and_the_tiles_are_remembered(browsing):
 
     assert lightness() > 200
     user.trigger("theme_dark")
-    user.press("+", "W")
+    user.press("+")
     user.restart()
     assert lightness() < 50
-    assert (user.window.status.tile_size.value(), user.grid.whole_photos) == (220, True)
+    assert user.window.status.tile_size.value() == 220
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_window_carries_on(browsing, home):

@@ -63,7 +63,7 @@ def test_the_verdict_follows_the_marks(photos, marks):
 
 def test_a_slip_is_contradicted(photos, marks):
     moss, unlike = sorted(marks[0][0].parent.iterdir()), marks[1]
-    assert photos.search(moss[:12], [*unlike, moss[14]]).contradictory == [moss[14]]
+    assert photos.search(moss[:12], [*unlike, moss[14]], follow="whole").contradictory == [moss[14]]
 
 
 def test_a_method_without_chances_says_so(photos, marks):

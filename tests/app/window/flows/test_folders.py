@@ -30,8 +30,7 @@ def test_a_deleted_example_goes_on_serving(browsing):
     user.search.like[0].path.unlink()
     user.press("Ctrl+R", "L", "Return")
     assert len(user.photos()) == 34
-    user.press("Ctrl+6")
-    assert "Copy 21 photos to…" in user.text()
+    assert "Copy 1 photo to…" in user.text()
 
 
 def test_videos_are_said_not_to_be_searched(browsing, pictures):

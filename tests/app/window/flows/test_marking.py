@@ -19,11 +19,12 @@ def test_unlike_the_rest_takes_only_unmarked_tiles_that_are_fully_in_view(browsi
     user = browsing
     user.click_tile(0, "more")
     user.click_tile(1, "like")
-    grid, columns = user.grid, user.grid.arrangement.columns
+    grid = user.grid
     grid.verticalScrollBar().setValue(10)
-    rows = (grid.viewport().height() + 10 + 4) // grid.arrangement.step
-    user.click(f"Unlike the rest ({(rows - 1) * columns})")
-    assert list(user.search.unlike) == user.photos()[columns : rows * columns]
+    whole = [rank for rank in range(35) if grid.viewport().rect().contains(grid.tile_rect(rank))]
+    assert 1 < whole[0] < whole[-1] < 34
+    user.click(f"Less like the rest ({len(whole)})")
+    assert list(user.search.unlike) == [user.photos()[rank] for rank in whole]
 
 
 def test_undo_and_redo_cross_rounds_and_start_over(browsing):

@@ -55,9 +55,8 @@ def test_the_usual_keys_select_and_the_selection_is_copied_or_opened(browsing, d
 
 
 def test_found_follows_its_cut_off_and_later_marks(browsing, tmp_path):
-    user, header = browsing, browsing.window.photo_area.header
-    user.press("Right", "M", "Ctrl+6")
-    header.count.setValue(4)
+    user = browsing
+    user.press("Right", "M", "Ctrl+6", *["Right"] * 5, "C")
     shown = user.photos()
     user.click_tile(2, "unlike")
     user.click_tile(9, "like")

@@ -33,10 +33,16 @@ def test_the_folder_that_differs_is_kept_whole():
     assert "Old phone" in shortened(texts[0], texts, within(12))
 
 
-def test_pixels_and_bytes_are_whole_at_any_width():
-    photo = SimpleNamespace(
-        path=Path("/Pictures/a.jpg"), relative="a.jpg", width=4032, height=3024, size=329_000
-    )
-    assert caption_lines(photo, [], within(30), 3) == ["a.jpg", "Pictures", "4032 × 3024 · 329 kB"]
-    assert caption_lines(photo, [], within(9), 4)[2:] == ["4032×3024", "329 kB"]
-    assert caption_lines(photo, [], within(7), 4)[2:] == ["", "329 kB"]
+def test_captions_say_which_facts_differ():
+    def photo(name, size):
+        facts = {"width": 4032, "height": 3024, "size": size, "taken": None}
+        return SimpleNamespace(path=Path("/Pictures") / name, relative=name, **facts)
+
+    both = [photo("a.jpg", 329_000), photo("b.jpg", 120_000)]
+    assert caption_lines(both[0], both, within(9)) == [
+        ("a.jpg", True),
+        ("Pictures", False),
+        ("4032×3024", False),
+        ("329 kB", True),
+        ("No date", False),
+    ]

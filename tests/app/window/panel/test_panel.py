@@ -135,6 +135,7 @@ def test_evaluate_reads_a_label_file_or_names_its_faulty_line(user, tmp_path):
     assert "leaves 1 photo to find" in user.text(tab)
     assert "labels from column 2" in user.text(tab)
     assert "2 labels: <b>mine (2), other (1)" in user.text(tab)
+    user.window.photo_area.set_tile_size(100)
     user.click("Mark this page for me")
     assert (len(user.search.like), len(user.search.unlike)) == (2, 1)
 

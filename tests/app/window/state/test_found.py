@@ -1,5 +1,6 @@
-"""Found's button, Ctrl+A and the photos that are sent, which must always agree."""
+"""The line, the button, Ctrl+A and the photos that are sent, which must always agree."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -19,24 +20,32 @@ def copied(user):
 
 
 def found(user):
+    user.press("Esc")
     names = copied(user)
     assert f"Copy {len(names)} photo" in user.text()
+    assert re.match(rf"Found {len(names)}\b", user.title)
     user.press("Ctrl+A")
-    assert copied(user) == names
+    tiles = set(user.names())
+    assert copied(user) == names & tiles
     user.press("Esc")
     return names
 
 
+def cut_after(user, rank):
+    user.click_tile(rank)
+    user.press("C")
+
+
 @pytest.fixture
 def user(user, collection, pictures):
-    """In Found, cut after the twelve red photos."""
+    """With the likes shown first, and the line after the twelve red photos."""
     collection.close()
     user.launch(pictures)
     user.click("Not now")
     user.click_tile(user.names().index("red/00.jpg"), "more")
     user.click_tile(0, "like")
-    user.press("Ctrl+6")
-    user.click_tile(11, "cut")
+    user.press("Return", "Ctrl+6")
+    cut_after(user, 11)
     return user
 
 
@@ -67,25 +76,40 @@ def test_a_new_order_lets_none_in_and_drops_none(user):
     user.restart()
     user.press("Ctrl+6")
     assert found(user) == RED | blue
-    user.click_tile(16, "cut")
+    cut_after(user, 16)
     assert found(user) == RED | blue | {user.names()[16]}
 
-    user.press("Ctrl+5")
-    rank = [name[:4] for name in user.names()].index("blue")
-    best = user.names(rank + 1)
-    assert not RED.isdisjoint(user.names()[rank:])  # so Found had put them in another order
-    user.click_tile(rank)
-    user.press("C")
-    assert found(user) == {*best, *(each.relative for each in user.search.like)}
+
+def test_photos_put_below_the_line_stay_there_until_it_is_given_back(user):
+    cut_after(user, 5)
+    kept = set(user.names(6))
+    for rank in (2, 3, 4):
+        user.click_tile(rank, "like")
+    for rank in (20, 25, 30):
+        user.click_tile(rank, "unlike")
+    user.press("Return")
+    assert found(user) == kept
+    assert "more to find" in user.title
+    user.trigger("reset_line")
+    assert kept < found(user) <= RED
 
 
-def test_an_undo_that_brings_back_a_cut_counts_it_and_a_new_search_has_none(user):
-    user.click_tile(3, "like")
-    user.click_tile(5, "cut")
+def test_undo_moves_the_line_back_and_a_new_search_has_none(user):
+    cut_after(user, 5)
     user.press("Ctrl+Z")
     assert found(user) == RED
-    user.press("Right", "M", "Ctrl+6")
-    assert len(found(user)) == 21
+    user.press("Right", "M")
+    assert user.title == "Cannot tell yet where the good matches end"
+    assert user.grid.line_rect.isNull()
+
+
+def test_the_line_is_dragged_to_between_two_rows(user):
+    grid = user.grid
+    user.press("Ctrl+6", "-", "-", "-")
+    cut_after(user, 0)
+    row = grid.arrangement.row_at(grid.arrangement.rect(1).top())
+    user.drag(grid.viewport(), grid.line_rect.center(), grid.tile_rect(row[-1]).bottomLeft())
+    assert found(user) == {*user.names(row.stop), *(each.relative for each in user.search.like)}
 
 
 def test_the_filter_narrows_the_likes_too_and_lets_nothing_in(user):
@@ -119,9 +143,9 @@ def test_viewing_a_photo_and_moving_the_cut_off_leave_no_selection_behind(user):
     assert copied(user) == {user.names()[3]}
     user.press("Esc")
     assert found(user) == RED
-    user.press("Ctrl+A")
-    user.window.photo_area.header.count.setValue(3)
-    assert found(user) == set(user.names(5))
+    user.click_tile(5)
+    user.press("Shift+C")
+    assert copied(user) == set(user.names(5))
 
 
 def test_selecting_and_counting_a_large_found_read_no_photo(user, tmp_path, monkeypatch):
@@ -131,7 +155,7 @@ def test_selecting_and_counting_a_large_found_read_no_photo(user, tmp_path, monk
     user.window.indexer.start = lambda: None  # It would find that the files do not exist.
     user.drop(tmp_path / "Large")
     user.press("Right", "M", "Ctrl+6")
-    user.window.photo_area.header.count.setValue(5000)
+    cut_after(user, 5000)
     user.click_tile(5500, "like")
     user.click_tile(1, "unlike")
     read, photos = [], IndexView.photos

@@ -30,7 +30,7 @@ def test_the_released_settings_are_taken_over_once(qapp, tmp_path):
     assert values(shutil.copytree(tmp_path, tmp_path / "copy")) == {
         "theme": "light",
         "tile_size": 220,
-        "whole_photos": True,
+        "questions": True,
         "geometry": "AdnQywADAAAAAAAA+/8=",
         "last_collection": "Trip, 2024-0123",
         "declined_subject": False,

@@ -34,9 +34,9 @@ def test_large_photos_sharpen_in_the_viewer_and_on_large_tiles(browsing, picture
 
     thumbnails, large = user.window.services.thumbnails, user.photos(1)[0]
     user.press("Esc", *["+"] * 5)
-    side = user.grid.arrangement.side
+    side = user.grid.tile_rect(0).width()
     assert side > 400
-    assert thumbnails.pixmap(large, side, crop=True).height() >= side
+    assert thumbnails.pixmap(large, side).width() >= side
 
 
 def test_keys_place_move_and_resize_the_box(browsing):
@@ -85,6 +85,6 @@ def test_a_large_tile_keeps_no_edit_that_was_taken_back(browsing, pictures):
     user.press(*["+"] * 5)
     path.write_bytes(original)
     user.press("F5")
-    shown = thumbnails.pixmap(large, user.grid.arrangement.side, crop=True).toImage()
+    shown = thumbnails.pixmap(large, user.grid.tile_rect(0).width()).toImage()
     assert shown.width() > 400
     assert shown.pixelColor(9, 9).red() > 150
