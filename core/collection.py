@@ -1,50 +1,32 @@
 """The public face of the engine: open a collection, update it, search it."""
 
 import logging
-import os
 import shutil
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
-
-import numpy as np
+from typing import TYPE_CHECKING, Self
 
 from ..features.errors import MorelikeError
 from . import merging
-from .filters import Filter
+from .browsing import AnyPath, Browsing
 from .library import home, manifest, roots
-from .library.companions import Companion, companions_of
-from .library.reading import stack_counts, summary
 from .library.reading.reader import Reader
-from .library.reading.subset import subset_of
-from .library.reading.whereabouts import Whereabouts
-from .library.reports import CollectionInfo, Progress, Report, Status
-from .library.snapshot import Snapshot
+from .library.reports import CollectionInfo, Progress, Report
 from .library.store.writer import LOCK_FILE, write_lock
-from .options import SearchOptions, as_texts
-from .photos import Box, Example, Photo, PhotoRef, Picture
-from .search.listings import FileListing, Listing, RowListing
-from .search.results import Results
+from .options import as_texts
 from .text import one_line
 
 if TYPE_CHECKING:
-    from PIL import Image
-
-    from .duplicates.groups import Duplicates
-    from .values.statistics import FeatureTable
     from .work import Work
-
-AnyPath: TypeAlias = str | os.PathLike[str]
 
 log = logging.getLogger(__name__)
 
 
-class Collection:
+class Collection(Browsing):
     """The photos under some folders. Every method is safe from any thread, also during `update`.
 
     If it is merged into another collection, by any process, it goes on as that one.
@@ -52,8 +34,6 @@ class Collection:
 
     def __init__(self, index_folder: Path) -> None:
         known = manifest.load(index_folder)
-        # If it was opened by a folder below a root: searches and listings keep to that folder.
-        self.subfolder: Path | None = None
         self._known_roots = tuple(known.roots.values())  # what `forget` may take
         self._notices: SimpleQueue[str] = SimpleQueue()
         self._writing = threading.RLock()
@@ -166,7 +146,7 @@ class Collection:
 
     @property
     def work(self) -> "Work":
-        """Marks, saved searches and judgements."""
+        """Marks, albums and judgements."""
         from .work import Work
 
         with self._work_lock:
@@ -234,170 +214,6 @@ class Collection:
             compile_kernels()
         return report
 
-    def search(
-        self,
-        like: Iterable[Example] | Example = (),
-        unlike: Iterable[Example] | Example = (),
-        *,
-        stacked: bool = False,
-        limit: int | None = None,
-        **options: Any,
-    ) -> Results:
-        """Rank the collection, best first: a hit for each file, or stack, less the examples'.
-
-        `options` are the fields of `SearchOptions`.
-        """
-        from .search.query import run_search
-
-        view = self._reader.view()
-        options["where"] = self._narrowed(options.get("where"))
-        return run_search(view, like, unlike, SearchOptions(**options), stacked, limit)
-
-    def browse(
-        self,
-        where: Filter | None = None,
-        *,
-        order: Literal["date", "folder"] = "date",
-        stacked: bool = False,
-    ) -> Listing:
-        """The photos newest first, or by folder and name."""
-        if order not in ("date", "folder"):
-            raise MorelikeError(f"Unknown order {order!r}: choose date or folder")
-        view = self._reader.view()
-        subset = subset_of(view, self._narrowed(where), stacked)
-        ids = subset.newest_first if order == "date" else subset.listed(view.ids_by_path)
-        return FileListing(view, subset, ids)
-
-    def overview(
-        self, seed: int = 0, where: Filter | None = None, *, stacked: bool = False
-    ) -> Listing:
-        """The photos shuffled, with the first few hundred chosen to differ."""
-        from .overview import varied_order
-
-        view = self._reader.view()
-        subset = subset_of(view, self._narrowed(where), stacked)
-        rows = varied_order(view.snapshot, subset.allowed, seed)
-        return RowListing(view, subset, lambda k: (rows[:k], np.zeros(k)), subset.hits)
-
-    def duplicates(
-        self,
-        progress: Callable[[int, int], object] | None = None,
-        cancel: threading.Event | None = None,
-    ) -> "Duplicates":
-        """Groups of files that exist now and show one picture, each with its best file first.
-
-        `progress` gets the files checked, and all that need checking.
-        """
-        from .duplicates.groups import duplicate_groups
-
-        view = self._reader.view().with_exact_codes("look")
-        return duplicate_groups(view, progress, cancel or threading.Event(), self._narrowed(None))
-
-    def feature_table(
-        self, features: str | Sequence[str] | None = None, examples: Iterable[Example] | None = None
-    ) -> "FeatureTable":
-        """The values that selectors see, for these examples or for a sample of the collection."""
-        from .search.query import as_list, codes_of, identify, sets_needed
-        from .values.statistics import feature_table
-
-        view, names, codes = self._reader.view(), as_texts(features) or None, None
-        if examples is not None:
-            sets = sets_needed(view.snapshot, "auto", names)
-            codes = codes_of(view, identify(view, as_list(examples)), sets)
-        return feature_table(view.snapshot, names, codes)
-
-    def snapshot(self) -> Snapshot:
-        return self._reader.view().snapshot
-
-    def whereabouts(self) -> Whereabouts:
-        return Whereabouts(self._reader.view())
-
-    def status(self) -> Status:
-        return summary.status(self._reader.view())
-
-    def paths(self) -> list[Path]:
-        """Every searchable photo, by folder and name."""
-        return list(filter(self._shows, summary.paths(self._reader.view())))
-
-    def skipped(self) -> dict[Path, str]:
-        """Files that look like photos, and folders, that could not be read; with the reasons."""
-        return summary.skipped(self._reader.view())
-
-    def folders(self) -> dict[Path, int]:
-        """How many photos lie directly in each folder that has any."""
-        counts = summary.folders(self._reader.view())
-        return {folder: count for folder, count in counts.items() if self._shows(folder)}
-
-    def months(self) -> dict[tuple[int, int], int]:
-        """How many photos each (year, month) has, oldest first, dated as `Filter` dates them."""
-        return summary.months(self._reader.view())
-
-    def formats(self) -> dict[str, int]:
-        return summary.formats(self._reader.view())
-
-    def count(self, where: Filter | None = None, *, stacked: bool = False) -> int:
-        """How many hits `browse` would give."""
-        return subset_of(self._reader.view(), self._narrowed(where), stacked).hits
-
-    def stacks_by_folder(self, where: Filter | None = None) -> dict[Path | None, int]:
-        """How many stacks lie in or below each folder that has any. None stands for all folders."""
-        return stack_counts.by_folder(self._reader.view(), self._narrowed(where))
-
-    def stacks_by_date(self, where: Filter | None = None) -> dict[tuple[int, ...], int]:
-        """How many stacks each (year, month) and each (year,) has. () stands for all dates."""
-        return stack_counts.by_date(self._reader.view(), self._narrowed(where))
-
-    def photo(self, path: AnyPath) -> Photo | None:
-        return self._reader.view().photos_at([path])[0]
-
-    def shot(self, photo: Photo) -> list[Photo]:
-        """The other indexed files of the same shot: its twins and edits, but not mere copies."""
-        return self._reader.view().shot(photo)
-
-    def companions(self, photo: Photo) -> list[Companion]:
-        """The files beside a photo that belong to it: sidecars, and a Live Photo's video."""
-        return companions_of(photo.path)
-
-    def relative_name(self, path: Path) -> str:
-        """As `Photo.relative`, for any file or folder within the roots."""
-        known = self._reader.view().manifest
-        return (
-            known.relative(*min(known.places(path), key=lambda at: len(at[1]))).rstrip("/") or "."
-        )
-
-    def path_of(self, relative_name: str) -> Path | None:
-        """The reverse of `relative_name`."""
-        return self._reader.view().manifest.absolute(relative_name)
-
-    def find(self, ref: PhotoRef) -> Photo | None:
-        """Follow a photo through moves, edits in place, and rebuilds of the catalogue."""
-        return self._reader.view().find(ref)
-
-    def boxed(self, photo: Photo | AnyPath, box: Box, name: str | None = None) -> Picture:
-        """As `Picture.read` with a box. An indexed photo need not be online."""
-        if not isinstance(photo, Photo):
-            return Picture.read(photo, box, name)
-        whole, name = self.thumbnail_bytes(photo), name or photo.path.name
-        try:
-            part = Picture.read(photo.path, box, name)
-        except MorelikeError:
-            part = Picture.read(whole, box, name)
-        return replace(part, whole=whole, source=photo.ref)
-
-    def thumbnail_bytes(self, photo: Photo | AnyPath) -> bytes:
-        """The stored JPEG."""
-        view = self._reader.view()
-        found = photo if isinstance(photo, Photo) else view.photos_at([photo])[0]
-        if found is None:
-            raise MorelikeError(f"{photo} is not in the collection")
-        return view.thumbnail(found)
-
-    def thumbnail(self, photo: Photo | AnyPath) -> "Image.Image":
-        """Upright, in sRGB, with transparency over white."""
-        from ..features.thumbnail import open_thumbnail
-
-        return open_thumbnail(self.thumbnail_bytes(photo))
-
     @property
     def _reader(self) -> Reader:
         return self._followed()[2]
@@ -419,14 +235,6 @@ class Collection:
             self.subfolder = inner[0]
             if not self.subfolder.is_dir() and not self.folders():  # else it is only offline
                 home.require_folder(self.subfolder)
-
-    def _shows(self, path: Path) -> bool:
-        return self.subfolder is None or path.is_relative_to(self.subfolder)
-
-    def _narrowed(self, where: Filter | None) -> Filter | None:
-        if self.subfolder is None or (where and where.folder):
-            return where
-        return replace(where or Filter(), folder=self.subfolder)
 
     @contextmanager
     def _changing_roots(self) -> Iterator[None]:

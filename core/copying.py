@@ -4,21 +4,24 @@ import errno
 import os
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
 from ..features.errors import MorelikeError
-from .disk import delete_abandoned_drafts, open_draft, publish_new
+from .disk import delete_abandoned_drafts, open_draft, publish_new, write_at
+from .keywords import EMBEDDING_FORMATS, add_to_sidecar, embedded
 from .library.companions import Companion, FolderCompanions, companions_of
 from .library.shot_names import folded, shot_folder, shot_name, split_suffix
 from .photos import Photo
 
 _CHUNK = 1 << 20
+_MOST_EMBEDDING_BYTES = 500 << 20  # the file is rewritten in memory
 _TWINS = timedelta(seconds=2)  # a camera may write its RAW and its JPEG this far apart
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+NOT_THERE = "it is no longer there"
 
 Shot = Callable[[Photo], Iterable[Photo]]
 
@@ -42,15 +45,17 @@ def copy_photos(
     progress: Callable[[int, int], object] | None = None,
     cancel: threading.Event | None = None,
     shot: Shot | None = None,
+    keywords: Mapping[Photo, Sequence[str]] | None = None,
 ) -> Copies:
     """Copy the originals with their companions, and with the other versions that `shot` gives.
 
     A shot whose name is taken there, by any kind of file, gets a number, as in "a (2).jpg".
+    `keywords` go inside the copies or, where a format takes none, into NAME.xmp beside them.
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
         delete_abandoned_drafts(folder)
-        copier = _Copier(folder, set(photos), cancel or threading.Event())
+        copier = _Copier(folder, set(photos), cancel or threading.Event(), keywords or {})
     except OSError as error:
         raise MorelikeError(f"Cannot use the folder {folder}: {error.strerror}") from error
     copies, waiting = copier.copies, dict.fromkeys(photos)
@@ -102,8 +107,14 @@ def _shots(photos: Sequence[Photo], shot: Shot) -> Iterator[list[Photo]]:
 
 
 class _Copier:
-    def __init__(self, folder: Path, asked: set[Photo], cancel: threading.Event) -> None:
-        self.copies = Copies()
+    def __init__(
+        self,
+        folder: Path,
+        asked: set[Photo],
+        cancel: threading.Event,
+        keywords: Mapping[Photo, Sequence[str]],
+    ) -> None:
+        self.copies, self._keywords = Copies(), keywords
         self._folder, self._asked, self._cancel = folder, asked, cancel
         names = os.listdir(folder)
         self._taken = set(map(shot_name, names))
@@ -134,12 +145,22 @@ class _Copier:
                 photo: [each for each in companions_of(photo.path) if draft(each.path)]
                 for photo in present
             }
+            unembedded = [p for p in present if not self._embed(p, drafts[p.path])]
             try:
                 new = self._publish(companions, drafts) if present else {}
             except OSError as error:
                 if error.errno in _NO_ROOM:
                     raise
                 new, problems = {}, dict.fromkeys(drafts, _reason(error)) | problems
+        for photo in (each for each in unembedded if each.path in new):
+            sidecar = new[photo.path].with_suffix(".xmp")
+            sidecar = next(
+                (p for p in new.values() if folded(p.name) == folded(sidecar.name)), sidecar
+            )
+            try:
+                add_to_sidecar(sidecar, photo, self._keywords[photo])
+            except (MorelikeError, OSError) as error:
+                problems[sidecar] = f"it got no keywords: {error}"
         for photo in asked:
             if photo.path in new:
                 self.copies.copied.append(new.pop(photo.path))
@@ -148,6 +169,21 @@ class _Copier:
                 self.copies.failed[photo] = "the original is offline" if photo.offline else reason
         self.copies.along += new.values()
         self.copies.left_behind |= problems
+
+    def _embed(self, photo: Photo, draft: Path) -> bool:
+        """Whether the copy now has its keywords, if it needs any."""
+        if not (keywords := self._keywords.get(photo)):
+            return True
+        data = None
+        if photo.format in EMBEDDING_FORMATS and photo.size <= _MOST_EMBEDDING_BYTES:
+            data = embedded(draft.read_bytes(), [*photo.keywords, *keywords])
+        if data:
+            status = draft.stat()
+            write_at(draft, 0, data)
+            os.truncate(draft, len(data))
+            with suppress(OSError):
+                os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
+        return data is not None
 
     def _draft(self, source: Path, stack: ExitStack) -> Path:
         if self._cancel.is_set():
@@ -213,4 +249,4 @@ def _numbered(name: str, number: int) -> str:
 
 
 def _reason(error: OSError) -> str:
-    return error.strerror or str(error)
+    return NOT_THERE if isinstance(error, FileNotFoundError) else error.strerror or str(error)

@@ -44,6 +44,8 @@ class Photo:
     # When the file itself says it was taken. `taken` may instead come from a sidecar, the name or
     # the time of an edit, and so may differ between copies of one picture.
     camera_time: datetime | None = field(default=None, compare=False, repr=False)
+    rating: int | None = field(default=None, compare=False, repr=False)  # stars; -1 if rejected
+    keywords: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def ref(self) -> PhotoRef:

@@ -142,6 +142,14 @@ class Driver:
     def type(self, text):
         QTest.keyClicks(QApplication.focusWidget(), text)
 
+    def look_up(self, text):
+        """Type in the search field, and wait for what it offers."""
+        self.press("Ctrl+F")
+        self.type(text)
+        offers = self.window.toolbar.words.offers
+        self.wait(offers.isVisible)
+        return [offers.item(row).text() for row in range(offers.count())]
+
     def trigger(self, command):
         """Choose a command from its menu."""
         assert self.window.commands[command].isEnabled(), f"{command} is disabled"

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 from ...core import Busy, MorelikeError
 from . import (
+    albums,
     desktop,
     duplicates,
     evaluate,
@@ -31,6 +32,7 @@ _MODULES = (
     window,
     index,
     search,
+    albums,
     status,
     duplicates,
     folders,
@@ -51,7 +53,7 @@ examples:
   morelike search ~/Pictures --like dog.jpg --unlike cat.jpg
 
 Run `morelike COMMAND --help` for a command's options. Indexes are kept in
-$MORELIKE_HOME, or else in your data folder. Your photos are only read."""
+$MORELIKE_HOME, or else in your data folder. No photo is ever changed."""
 
 
 class _Parser(argparse.ArgumentParser):

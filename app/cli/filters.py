@@ -30,6 +30,13 @@ def add_filter_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--before", type=partial(_day, last=True), metavar="DATE", help="only up to this date"
     )
+    group.add_argument("--album", metavar="NAME", help="only photos in this album")
+    group.add_argument("--not-album", metavar="NAME", help="only photos outside this album")
+    group.add_argument("--keyword", metavar="WORD", help="only photos that have this keyword")
+    group.add_argument(
+        "--rating", type=int, choices=range(1, 6), metavar="N", help="only with N stars or more"
+    )
+    group.add_argument("--name", metavar="TEXT", help="only files with this in their name")
     group.add_argument("--orientation", choices=ORIENTATIONS, help="only photos of this shape")
     group.add_argument(
         "--type",
@@ -51,7 +58,8 @@ def filter_from(args: argparse.Namespace, collection: "Collection") -> Filter:
             # As the collection spells it, since a link within it leads elsewhere.
             Path(os.path.abspath((collection.subfolder or place) / args.within)),
         )
-    return Filter(folder, args.after, args.before, args.orientation, args.type)
+    later = args.album, args.not_album, args.keyword, args.rating, args.name
+    return Filter(folder, args.after, args.before, args.orientation, args.type, *later)
 
 
 def _folder_with_photos(collection: "Collection", *readings: Path) -> Path:

@@ -27,7 +27,7 @@ def add_parser(commands: Commands) -> None:
         commands,
         "relocate",
         "point a collection at the place its photos have moved to",
-        "Marks and saved searches stay, and no photo is decoded again.",
+        "Marks and albums stay, and no photo is decoded again.",
     )
     parser.add_argument("folder", metavar="OLD", help="where the folder was")
     parser.add_argument("new", metavar="NEW", help="where it is now")

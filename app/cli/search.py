@@ -75,7 +75,7 @@ def add_parser(commands: Commands) -> None:
         ("--unlike-text", "less like these words"),
     ):
         query.add_argument(option, action="append", default=[], metavar="WORDS", help=summary)
-    query.add_argument("--saved", metavar="NAME", help="start from a search saved in the window")
+    query.add_argument("--saved", metavar="NAME", help="start from this album's marks")
     add_filter_options(parser)
     _add_method_options(parser)
     _add_output_options(parser)
@@ -225,11 +225,11 @@ def _search_from(args: argparse.Namespace, collection: "Collection") -> "Search"
 
 
 def _saved(collection: "Collection", name: str) -> "Search":
-    saved = collection.work.saved()
-    if name not in saved:
-        known = ", ".join(f'"{each}"' for each in saved) or "none"
-        raise MorelikeError(f'There is no saved search called "{name}". Saved so far: {known}')
-    return saved[name]
+    albums = collection.work.albums.names()
+    if name not in albums:
+        known = ", ".join(f'"{each}"' for each in albums) or "none"
+        raise MorelikeError(f'There is no album called "{name}". Albums so far: {known}')
+    return collection.work.albums.search(name)
 
 
 def _example(collection: "Collection", folder: Path, name: str, box: Box | None) -> Photo | Picture:

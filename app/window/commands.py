@@ -4,41 +4,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ...core import Filter, Photo
 from ...core.options import RankingOptions
 from ...core.text import counted
 from ...features.sets import SETS, with_models
 from .chrome import help
-from .chrome.example_strip import ExampleStrip
 from .chrome.filter_popup import count_conditions
-from .chrome.sidebar import SavedSearchList
-from .chrome.toolbar import MATCHES, WordsField
-from .flows.saved_searches import SavedSearches
-from .grid.interactive_grid import InteractiveGrid, Unit
-from .state.current_photos import PhotoList
+from .chrome.toolbar import MATCHES
 from .state.following import can_follow
 from .state.found import Line
 from .state.view_content import View
-from .viewer.canvas import Canvas
+from .widget_keys import WIDGET_KEYS
 from .widgets.actions import Command as AnyCommand
-from .widgets.actions import Submenu, WidgetKeys
+from .widgets.actions import Submenu
 
 if TYPE_CHECKING:
     from .main_window import MainWindow
-    from .panel.judging_dialog import JudgingDialog  # noqa: F401 (used in a string below)
 
 Command = AnyCommand["MainWindow"]
-OnStrip = AnyCommand[ExampleStrip]
-OnField = AnyCommand[WordsField]
-OnList = AnyCommand[SavedSearchList]
-OnJudging = AnyCommand["JudgingDialog"]
-
-ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
-CURSOR_KEYS: dict[Unit, tuple[str, str]] = {
-    "tile": ("Left", "Right"),
-    "row": ("Up", "Down"),
-    "all": ("Home", "End"),
-    "page": ("PgUp", "PgDown"),
-}
 
 
 def _open(w: "MainWindow") -> bool:
@@ -72,11 +55,32 @@ def _is_result(w: "MainWindow") -> bool:
 def _is_asked(w: "MainWindow") -> bool:
     if w.current.viewing:
         return w.current.viewed_tiles is w.questions.tiles
+    if w.navigation.album:
+        return not w.photo_area.suggestions.isHidden()
     return not w.photo_area.strip.isHidden() and w.questions.cursor is not None
 
 
 def _move_line(after: int) -> Callable[["MainWindow"], None]:
     return lambda w: w.marking.move_line((w.current.cursor or 0) + after)
+
+
+def _has_chosen(w: "MainWindow") -> bool:
+    return w.current.chosen_count > 0
+
+
+def _in_album(w: "MainWindow") -> bool:
+    return w.navigation.album is not None
+
+
+def _keep_title(w: "MainWindow") -> str:
+    return "Add to its album" if w.albums.searched else "Make album…"
+
+
+def _switch(name: str, title: str) -> Command:
+    def toggle(w: "MainWindow") -> None:
+        w.services.settings[name] = not w.services.settings[name]
+
+    return Command(name, title, toggle, checked=lambda w: w.services.settings[name])
 
 
 def _can_send(w: "MainWindow") -> bool:
@@ -150,25 +154,6 @@ def _add_set(name: str) -> Command:
     )  # fmt: skip
 
 
-def _cursor_moves(
-    title: str, modifier: str, place: Callable[[PhotoList, int], None]
-) -> list[AnyCommand[InteractiveGrid]]:
-    move = partial(InteractiveGrid.move_cursor, place=place)
-    return [
-        AnyCommand(modifier + key, title, partial(move, unit=unit, step=step), modifier + key)
-        for unit, keys in CURSOR_KEYS.items()
-        for key, step in zip(keys, (-1, 1), strict=True)
-    ]
-
-
-def _viewer_moves(title: str, modifier: str, resize: bool) -> list[AnyCommand[Canvas]]:
-    move = partial(Canvas.move_by_key, resize=resize)
-    return [
-        AnyCommand(modifier + key, title, partial(move, across=across, down=down), modifier + key)
-        for key, (across, down) in ARROWS.items()
-    ]
-
-
 # fmt: off
 COLLECTION = Submenu("&Collection", [
     Command("open_folder", "Open a folder…", lambda w: w.opener.choose(), "Ctrl+O", "folder"),
@@ -215,13 +200,14 @@ SEARCH = Submenu("&Search", [
     Command("unlike_rest", "Less like the rest", lambda w: w.marking.unlike_rest(), "Shift+U",
             "unlike-rest", lambda w: w.marking.unmarked_in_view(), on_photos=True,
             label=lambda w: _with_count("Less like the rest", len(w.marking.unmarked_in_view()))),
-    Command("yes", "It belongs", lambda w: w.questions.answer(True), "Y", enabled=_is_asked,
+    Command("yes", "It belongs", lambda w: w.photo_area.answer(True), "Y", enabled=_is_asked,
             on_photos=True, repeats=False),
-    Command("no", "It does not belong", lambda w: w.questions.answer(False), "N",
+    Command("no", "It does not belong", lambda w: w.photo_area.answer(False), "N",
             enabled=_is_asked, on_photos=True, repeats=False),
     Command("enlarge", "Answer on large photos",
             lambda w: w.current.view(w.questions.tiles, w.questions.cursor or 0), "Q",
-            enabled=lambda w: _is_asked(w) and not _viewing(w), on_photos=True),
+            enabled=lambda w: _is_asked(w) and _browsing(w) and not w.navigation.album,
+            on_photos=True),
     Command("refine", "Refine", lambda w: w.marking.refine(), "Return Enter", "refine",
             lambda w: w.session.state.pending or _has_box(w), on_photos=True,
             label=lambda w: _with_count("Refine", w.session.state.pending)),
@@ -231,8 +217,9 @@ SEARCH = Submenu("&Search", [
     Command("more_like", "New search from this", lambda w: w.marking.more_like(), "M", "more",
             _has_photo, on_photos=True),
     Command("picture", "Search by a picture…", lambda w: w.picture_input.choose(), "Ctrl+I",
-            "picture", _open),
-    Command("words", "Search by words", lambda w: w.focus_words(), "Ctrl+F", "search", _open),
+            "picture", _open, button=lambda w: "Picture"),
+    Command("words", "Search by words, name or date", lambda w: w.focus_words(), "Ctrl+F",
+            "search", _open),
     Command("draw_box", "Draw a box on a thing", lambda w: w.current.begin_drawing(), "B",
             "region", lambda w: _viewing(w) or len(w.current.tiles), on_photos=True),
     Command("choose_part", "Choose a part", lambda w: w.current.toggle_box(), "R", "region",
@@ -255,20 +242,50 @@ SEARCH = Submenu("&Search", [
         *map(_match, ("subject", "colour", "texture")),
     ]),
     None,
-    Command("save", "Save this search…", lambda w: w.searches.save(), "Ctrl+S", "save", _has_marks),
-    Command("history", "Earlier searches…", lambda w: w.searches.show_history(), "Ctrl+Shift+H",
-            "history", _open),
-    Command("clear_history", "Clear the history…", lambda w: w.searches.clear_history(),
-            enabled=_open),
+    Command("history", "Earlier searches…", lambda w: w.history.show(), "Ctrl+Shift+H", "history",
+            _open),
+    Command("clear_history", "Clear the history…", lambda w: w.history.clear(), enabled=_open),
+])
+
+ALBUMS = Submenu("&Albums", [
+    Command("save", "Make an album of what is found…", lambda w: w.albums.make_of_found(),
+            "Ctrl+S", "album", _has_marks),
+    Command("keep_found", "Keep what is found", lambda w: w.albums.make_of_found(ask=False), "",
+            "album", _has_marks, button=_keep_title),
+    Command("add_to_album", "Add to an album…", lambda w: w.albums.add_chosen(), "A", "album",
+            _can_send, on_photos=True),
+    Command("take_out", "Take out of the album", lambda w: w.albums.take_out(), "Del Backspace",
+            "close", lambda w: _in_album(w) and _has_chosen(w), on_photos=True, repeats=False,
+            button=lambda w: "Take out"),
+    None,
+    Command("find_more", "Find more", lambda w: w.albums.find_more(w.navigation.title), "",
+            "search", _in_album),
+    Command("rename_album", "Rename…", lambda w: w.albums.rename(w.navigation.title),
+            enabled=_in_album),
+    Command("delete_album", "Delete…", lambda w: w.albums.delete(w.navigation.title),
+            enabled=_in_album),
+    None,
+    Command("write_keywords", "Write keywords…", lambda w: w.albums.write_keywords(), "", "tag",
+            lambda w: w.shelf.albums),
+    _switch("copies_with_keywords", "Put albums’ names into copies, as keywords"),
 ])
 
 PHOTOS = Submenu("&Photos", [
     Command("view", "View large", lambda w: w.current.toggle_viewer(), "Space", "view",
             lambda w: _viewing(w) or len(w.current.tiles), on_photos=True),
     Command("previous", "Previous photo", lambda w: w.current.step_viewer(-1), "PgUp", "left",
-            _viewing, on_photos=True),
+            _viewing, button=lambda w: "Previous", on_photos=True),
     Command("next", "Next photo", lambda w: w.current.step_viewer(1), "PgDown", "right",
-            _viewing, on_photos=True),
+            _viewing, button=lambda w: "Next", on_photos=True),
+    Command("info", "Info", lambda w: w.viewer.toggle_info(), "I", "info",
+            lambda w: _viewing(w) or len(w.current.tiles),
+            lambda w: _viewing(w) and w.services.settings["viewer_info"], on_photos=True),
+    Command("slideshow", "Slideshow", lambda w: w.viewer.toggle_slideshow(), "P", "play",
+            lambda w: _viewing(w) or len(w.current.tiles), on_photos=True),
+    Command("its_day", "See this day", lambda w: w.marking.show_surroundings(View.NAMED), "D",
+            "dates", lambda w: isinstance(w.current.photo, Photo), on_photos=True),
+    Command("its_folder", "See this folder", lambda w: w.marking.show_surroundings(View.FOLDERS),
+            "G", "folder", lambda w: isinstance(w.current.photo, Photo), on_photos=True),
     Command("open_stack", "Open the stack", lambda w: w.current.open_stack(), "S", "stack",
             lambda w: _in_grid(w) and (tile := w.current.tile_at_cursor) and tile.stack,
             on_photos=True),
@@ -286,11 +303,17 @@ PHOTOS = Submenu("&Photos", [
             "Ctrl+Shift+O", "folder", _can_send),
     Command("copy_to", "Copy to a folder…", lambda w: w.photo_sender.copy_to(), "Ctrl+Shift+C",
             "send", _can_send, label=lambda w: _copy_title(w.photo_sender.count)),
-    Command("copy_found", "Copy all that is found…", lambda w: w.photo_sender.copy_to(True), "",
-            "send", lambda w: w.photo_sender.found_count,
-            button=lambda w: _copy_title(w.photo_sender.found_count)),
+    Command("copy_all", "Copy all, whatever is selected…", lambda w: w.photo_sender.copy_to(True),
+            "", "send", lambda w: w.photo_sender.whole_count,
+            button=lambda w: _copy_title(w.photo_sender.whole_count)),
     Command("export", "Export a list…", lambda w: w.photo_sender.export(), "Ctrl+E", "list",
             _can_send),
+    None,
+    Command("select_spares", "Select the spare copies", lambda w: w.trash.select_spares(),
+            enabled=lambda w: _browsing(w) and w.navigation.content.groups),
+    Command("trash", "Move to the trash…", lambda w: w.trash.ask(), "Ctrl+Del Ctrl+Backspace",
+            "trash", lambda w: _has_chosen(w) and w.current.chosen_examples is None,
+            on_photos=True, repeats=False),
 ])
 
 VIEW = Submenu("&View", [
@@ -299,12 +322,14 @@ VIEW = Submenu("&View", [
     _view("folders", View.FOLDERS, "Ctrl+3", "folder"),
     _view("duplicates", View.DUPLICATES, "Ctrl+4", "copy"),
     _view("results", View.RESULTS, "Ctrl+5", "search"),
+    Command("examples", "All the examples", lambda w: w.navigation.visit(View.EXAMPLES, Filter()),
+            enabled=lambda w: _browsing(w) and _has_marks(w)),
     Command("show_liked", "Show my + photos first", lambda w: w.navigation.toggle_liked(), "Ctrl+6",
             enabled=lambda w: (shown := w.session.state.shown_round) and shown.like,
             checked=lambda w: (found := w.navigation.found) is not None and found.liked,
             button=lambda w: "Show mine"),
-    Command("back", "Back, or deselect", lambda w: w.current.back(), "Esc", "back", _open,
-            on_photos=True),
+    Command("back", "Back, or deselect", lambda w: w.go_back(), "Esc", "back", _open,
+            button=lambda w: "Back", on_photos=True),
     None,
     Command("shuffle", "Shuffle", lambda w: w.navigation.shuffle(), "Shift+S", "shuffle",
             _browsing, on_photos=True),
@@ -321,8 +346,8 @@ VIEW = Submenu("&View", [
             checked=lambda w: w.services.settings["questions"]),
     None,
     Command("panel", "Side panel", lambda w: w.panel_slot.toggle(), "F9", "panel", _open,
-            lambda w: not w.panel_slot.isHidden()),
-    Command("full_screen", "Full screen", lambda w: w.toggle_full_screen(), "F11",
+            lambda w: not w.panel_slot.isHidden(), button=lambda w: "Panel"),
+    Command("full_screen", "Full screen", lambda w: w.toggle_full_screen(), "F11", "full-screen",
             checked=lambda w: w.isFullScreen()),
     Submenu("&Appearance", [
         _theme("system", "Follow the system"), _theme("light", "Light"), _theme("dark", "Dark"),
@@ -335,50 +360,10 @@ HELP = Submenu("&Help", [
     Command("about", "About Morelike", help.show_about),
 ])
 
-GRID_KEYS = WidgetKeys("grid", "Among the tiles", [
-    *_cursor_moves("Move between photos", "", PhotoList.pick),
-    *_cursor_moves("Extend the selection", "Shift+", PhotoList.extend_to),
-    *_cursor_moves("Move, keep the selection", "Ctrl+", PhotoList.set_cursor),
-])
-
-VIEWER_KEYS = WidgetKeys("viewer", "In the viewer", [
-    *_viewer_moves("Step, pan, or move the box", "", resize=False),
-    *_viewer_moves("Resize the box", "Shift+", resize=True),
-])
-
-EXAMPLE_KEYS = WidgetKeys("examples", "Among the examples", [
-    OnStrip("flip", "Move to the other side", lambda strip: strip.apply_to_selection("flip"), "F"),
-    OnStrip("remove", "Remove", lambda strip: strip.apply_to_selection("close"), "Del Backspace"),
-])
-
-WORDS_KEYS = WidgetKeys("words", "In the field for words", [
-    OnField("search", "Start a search", lambda field: field.submit(False), "Return Enter"),
-    OnField("add", "Add to this search", lambda field: field.submit(True),
-            "Shift+Return Shift+Enter"),
-    OnField("leave", "Back to the photos", WordsField.leave, "Esc Down"),
-])
-
-SAVED_KEYS = WidgetKeys("saved", "Among the saved searches", [
-    OnList("open", "Open", lambda saved: saved.apply(SavedSearches.open), "Return Enter"),
-    OnList("rename", "Rename…", lambda saved: saved.apply(SavedSearches.rename), "F2"),
-    OnList("delete", "Delete…", lambda saved: saved.apply(SavedSearches.delete), "Del"),
-])
-
-JUDGING_KEYS = WidgetKeys("judging", "While judging", [
-    OnJudging("back", "Back", lambda dialog: dialog.step(-1), "Left"),
-    OnJudging("skip", "Skip", lambda dialog: dialog.step(1), "Right"),
-    # A key that is held down must not judge photos unseen.
-    OnJudging("no", "Not relevant", lambda dialog: dialog.judge(False), "N", repeats=False),
-    OnJudging("yes", "Relevant", lambda dialog: dialog.judge(True), "Y", repeats=False),
-    OnJudging("close", "Close", lambda dialog: dialog.reject(), "Esc", repeats=False),
-])
-
-TABLE = (
-    COLLECTION, EDIT, SEARCH, PHOTOS, VIEW, HELP,
-    GRID_KEYS, VIEWER_KEYS, EXAMPLE_KEYS, WORDS_KEYS, SAVED_KEYS, JUDGING_KEYS,
-)
+TABLE = (COLLECTION, EDIT, SEARCH, PHOTOS, ALBUMS, VIEW, HELP, *WIDGET_KEYS)
 PHOTO_MENU = (
-    "view", "open_stack", None, "like", "unlike", "more_like", "draw_box", None,
-    "cut", "reset_line", None, "open", "reveal", "copy", "copy_to", "export",
+    "view", "open_stack", "its_day", "its_folder", None,
+    "like", "unlike", "more_like", "draw_box", "cut", None,
+    "add_to_album", "take_out", None, "open", "reveal", "copy", "copy_to", "export", None, "trash",
 )
 # fmt: on

@@ -20,14 +20,16 @@ from .chrome.status_bar import StatusBar
 from .chrome.toolbar import Toolbar
 from .chrome.welcome import Welcome
 from .commands import PHOTO_MENU, TABLE
+from .flows.albums import AlbumEditor
 from .flows.auto_refresh import AutoRefresh
 from .flows.folders import FolderManager
+from .flows.history import History
 from .flows.marking import Marking
 from .flows.model_downloads import ModelDownloads
 from .flows.open_collection import CollectionOpener
 from .flows.picture_input import PictureInput
-from .flows.saved_searches import SavedSearches
 from .flows.send_photos import PhotoSender
+from .flows.trash import Trash
 from .panel.host import PanelHost
 from .panel.slot import PanelSlot
 from .state.current_photos import CurrentPhotos
@@ -35,6 +37,7 @@ from .state.indexer import Indexer
 from .state.navigation import Navigation
 from .state.questions import Questions
 from .state.session import Session
+from .state.shelf import Shelf
 from .viewer.viewer import Viewer
 from .widgets.actions import Actions
 from .widgets.controls import column, frame, row
@@ -45,8 +48,8 @@ from .widgets.unsaved import UnsavedBanner
 FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
 FRAME_ROOM = QSize(8, 40)  # for the title bar, whose size is unknown until the window shows
 DEMO_NOTE = (
-    "This demo is cut from the photographs that come with scikit-image, each in four treatments. "
-    "Mark one subject, or one treatment, with + and see the results follow."
+    "This demo has a few subjects, each in four treatments. "
+    "Press + on one subject, or on one treatment, and see the results follow."
 )
 
 
@@ -63,26 +66,30 @@ class MainWindow(QMainWindow):
         self.indexer = indexer = Indexer(tasks, self)
         self.current = current = CurrentPhotos(tasks, session, navigation, self)
         self.questions = Questions(tasks, session, current, self)
+        self.shelf = shelf = Shelf(tasks, session, indexer, self)
 
         self.opener = CollectionOpener(services, session, indexer, navigation)
         self.folders = FolderManager(services, session, indexer, navigation)
         self.models = ModelDownloads(services, session, indexer, current)
-        self.searches = SavedSearches(services, session)
+        self.history = History(services, session)
         self.picture_input = PictureInput(services, session)
         self.marking = Marking(services, session, navigation, current, self.picture_input)
-        self.photo_sender = PhotoSender(services, session, navigation, current)
+        self.photo_sender = sender = PhotoSender(services, session, navigation, current)
+        self.albums = albums = AlbumEditor(services, session, navigation, current, shelf, sender)
+        self.trash = Trash(services, session, navigation, current, indexer, sender)
 
         self.status = StatusBar(services, session, indexer, commands)
-        self.toolbar = Toolbar(services, session, current, self.models, commands)
-        self.sidebar = Sidebar(services, session, current, self.searches, commands)
+        self.toolbar = Toolbar(services, session, navigation, current, self.models, commands)
+        self.sidebar = Sidebar(services, session, navigation, current, shelf, albums, commands)
         self.photo_area = PhotoArea(
-            services, session, navigation, indexer, current, self.questions, commands
+            services, session, navigation, indexer, current, self.questions, shelf, albums, commands
         )
         self.viewer = Viewer(
             services, session, indexer, current, commands, self.picture_input.original_of
         )
         self.welcome = Welcome(self.opener, commands)
         self.host = PanelHost(services, session, current, commands)
+        self._usual_state = self.windowState()
         self._lay_out()
         self._auto_refresh = AutoRefresh(
             session, navigation, indexer, self.photo_area.grid, current
@@ -127,6 +134,8 @@ class MainWindow(QMainWindow):
             signal.connect(photo_menu.popup)
         grid.pressed.connect(self.marking.press_tile_button)
         grid.line_dropped.connect(self.marking.move_line)
+        self.viewer.filling_changed.connect(self._give_screen)
+        self.photo_sender.originals_missed.connect(self.indexer.start)
         grid.dragged.connect(self.photo_sender.drag)
         current.box_drawn.connect(self.marking.use_box)
         current.focus_wanted.connect(self._focus_photos)
@@ -140,7 +149,15 @@ class MainWindow(QMainWindow):
         session.changed.connect(self._retitle)
         for signal in (session.collection_changed, current.viewer_changed, self.opener.changed):
             signal.connect(self._present)
-        for source in (session, navigation, current, self.questions, self.indexer, self.models):
+        for source in (
+            session,
+            navigation,
+            current,
+            self.questions,
+            self.shelf,
+            self.indexer,
+            self.models,
+        ):
             source.changed.connect(self.commands.refresh)
 
     def focus_words(self) -> None:
@@ -152,7 +169,20 @@ class MainWindow(QMainWindow):
         self.services.theme.choose(choice)
 
     def toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        if self.current.viewing:
+            self.viewer.fill_screen(not self.viewer.fills_screen)
+        else:
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def go_back(self) -> None:
+        leaves_screen = self.viewer.fills_screen and self.current.box is None
+        self.viewer.fill_screen(False) if leaves_screen else self.current.back()
+
+    def _give_screen(self, to_viewer: bool) -> None:
+        if to_viewer:
+            self._usual_state = self.windowState()
+        self.menuBar().setVisible(not to_viewer)
+        self.setWindowState(Qt.WindowState.WindowFullScreen if to_viewer else self._usual_state)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         self._drops.hover(event)
@@ -173,6 +203,7 @@ class MainWindow(QMainWindow):
         ):
             event.ignore()
             return
+        self.viewer.fill_screen(False)
         self.services.settings["geometry"] = self.saveGeometry().toBase64().toStdString()
         self.services.settings["tile_size"] = self.photo_area.tile_size
         self.hide()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import threading
 import time
 from collections import defaultdict
@@ -19,6 +20,8 @@ from ..photos import Photo
 
 _SAVE_SECONDS = 5.0
 _CHUNK = 1 << 20
+
+_SPARE_PLACE = re.compile(r"backup|\bcop(y|ies)\b|download", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +47,8 @@ class Content:
 def best_first(photo: Photo) -> tuple[object, ...]:
     """The most pixels, then the camera's own metadata, the most bytes and the plainest name."""
     stripped = photo.camera_time is None and photo.camera is None
-    return -photo.width * photo.height, stripped, -photo.size, len(photo.path.name), photo.relative
+    name = bool(_SPARE_PLACE.search(photo.relative)), len(photo.path.name), photo.relative
+    return -photo.width * photo.height, stripped, -photo.size, *name
 
 
 class Findings:

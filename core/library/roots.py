@@ -11,7 +11,7 @@ from .folder_rows import carry_volume, move_rows
 from .manifest import Manifest
 from .ownership import Ownership
 from .reading.index_view import IndexView
-from .reading.subset import folders_under
+from .reading.passing import folders_under
 from .store import catalogue, erase
 from .store.catalogue import writing_errors
 from .store.repair import repair

@@ -27,7 +27,7 @@ def copy_index(source: Writer, target: Writer, roots: dict[int, int]) -> dict[in
     for file in select(source.db, "files ORDER BY id"):
         if folder := folders.get(file["folder"]):
             id, row = file.pop("id"), rows.get(file["row"])
-            files[id] = insert(db, "files", file | {"folder": folder, "row": row})
+            files[id] = insert(db, "files", file | {"folder": folder, "row": row, "follows": None})
             if row is None and file["row"] is not None:  # its thumbnail was damaged
                 db.execute("UPDATE folders SET digest = NULL WHERE id = ?", (folder,))
     shots = source.db.execute("SELECT shot, id FROM files WHERE shot IS NOT NULL")

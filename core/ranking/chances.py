@@ -18,6 +18,7 @@ EVIDENCE = 0.6  # marks are not independent, and each helped to score the others
 # heavy for a million photos.
 REACH, LEAST_DEPTH = 4, 30
 DOUBT_POWER = 0.7  # below 1, so that some questions also test the curve far from even odds
+SETTLED = 0.01  # a photo with less doubt is hardly worth a question
 CONTRADICTION = 0.04
 ENOUGH_TO_TELL, ENOUGH_TO_CONTRADICT = 3, 10
 _KNOTS = 64
@@ -98,6 +99,7 @@ class Chances:
     def doubtful(self, count: int, photos: int) -> np.ndarray:
         """Ascending ranks below `photos`, evenly spaced in the sum of the doubt above them."""
         count, chances = min(count, photos), self.by_rank[:photos]
-        doubt, steps = np.cumsum((chances * (1 - chances)) ** DOUBT_POWER), np.arange(count)
+        variances, steps = chances * (1 - chances), np.arange(count)
+        doubt = np.cumsum(np.maximum(variances - SETTLED, variances / 100) ** DOUBT_POWER)
         ranks = doubt.searchsorted((steps + 0.5) / max(count, 1) * doubt[-1:].sum())
         return np.minimum(np.maximum.accumulate(ranks - steps), photos - count) + steps

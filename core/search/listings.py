@@ -137,6 +137,22 @@ class FileListing(Listing):
         super().__init__(view, subset, len(ids))
         self._ids = ids
 
+    def days(self) -> tuple[NDArray[np.datetime64], NDArray[np.int64]]:
+        """The day of each run of hits, and how many hits it has."""
+        days = self._view.files.date[self._ids].astype("datetime64[s]").astype("datetime64[D]")
+        starts = np.flatnonzero(np.append(len(days) > 0, days[1:] != days[:-1]))
+        return days[starts], np.diff(starts, append=len(days))
+
+    def place_of(self, photo: Photo) -> int | None:
+        """Of the photo's hit, or of its stack's."""
+        if not self.passes_filter(photo):
+            return None
+        groups = self._subset.group_of_file
+        same = (
+            groups[self._ids] == groups[photo.id] if self._subset.stacked else self._ids == photo.id
+        )
+        return int(same.argmax())
+
     def _hits(self, places: NDArray[np.int64]) -> list[Hit]:
         ids = self._ids[places]
         groups = self._subset.groups_of(ids)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Verdict = Literal["no chances", "fits nothing", "cannot tell", "more", "all"]
 _FIRST_DEPTH = 4096
-_NOTHING_LEFT, _SHARE_LEFT = 1, 0.02  # photos, and of those that are held
+_NOTHING_LEFT, _SHARE_LEFT = 1, 0.03  # photos, and of those that are held
 
 
 class Results(RowListing):
@@ -61,6 +61,11 @@ class Results(RowListing):
         """How many belong among the hits that follow the first `count`."""
         chances = self._ranking.chances.by_rank
         return float(chances @ np.diff(self._hits_above(np.arange(len(chances) + 1)).clip(count)))
+
+    def expected_outside(self, places: NDArray[np.int64]) -> float:
+        """How many belong among the stacks that are not at these places."""
+        chances = self._ranking.chances.by_rank[: len(self)]
+        return float(chances.sum() - chances[places[places < len(chances)]].sum())
 
     def doubtful(self, count: int = 20) -> list[Hit]:
         """The hits whose marks would settle the most, best first. No two are copies."""

@@ -1,5 +1,6 @@
-"""The user's own work: marks, saved searches, history and studies. No rebuild touches it."""
+"""The user's own work: marks, albums, history and studies. No rebuild touches it."""
 
+from .albums import Album
 from .database import WorkUnavailable
 from .follow import PART_PREFIX
 from .search import Mark, Search
@@ -8,6 +9,7 @@ from .under_way import SearchWriter, UnderWay
 
 __all__ = [
     "PART_PREFIX",
+    "Album",
     "Mark",
     "Search",
     "SearchWriter",

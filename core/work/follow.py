@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from dataclasses import astuple, replace
 from pathlib import Path
 
+import numpy as np
+
 from ...features.errors import MorelikeError
 from ..library.reading.removal import Removal
 from ..migrations import Fields
 from ..photos import Photo, PhotoRef
 from ..text import counted
+from . import members
 from .codec import MARK_FIELDS, SIDES, SearchCodec, as_text
 from .database import WorkFile
 from .erased import EXAMPLE_ROWS, Erased, note_erased
@@ -47,10 +50,15 @@ class Changes:
         self._follow_examples({id: Identity.read(text) for id, text in examples})
         self._follow_pools({key for (text,) in runs for key in _pool(json.loads(text))})
         self._follow_folders()
+        self._members = self._follow_members()
 
     @property
     def erases(self) -> bool:
-        return bool(self._removal or self._erased_ids or self._keys)
+        return bool(self._removal or self._erased_ids or self._keys or self._lost_members)
+
+    @property
+    def _lost_members(self) -> set[PhotoRef]:
+        return {ref for ref, new in self._members.items() if new is None}
 
     def losses(self) -> list[str]:
         """As in "2 marks in the search under way"."""
@@ -59,14 +67,14 @@ class Changes:
         with self._file.reading() as connection:
             names = dict(connection.execute("SELECT rowid, name FROM saved").fetchall())
             judged = connection.execute("SELECT query, photo FROM judgements").fetchall()
+            photos = members.holding(connection, self._lost_members)
         emptied_queries = set()
         for table, row, stored in self._searches:
             lost = {id for side in SIDES for id in stored[side]} & self._erased_ids
             emptied = bool(lost) and _is_empty(self._changed(stored, {}))
             marks[table] |= lost
             if table == "saved" and lost and row in names:
-                whole = f"the saved search “{names[row]}”"
-                saved.append(f"all of {whole}" if emptied else f"{_marks(lost)} in {whole}")
+                saved.append(f"{_marks(lost)} in the album “{names[row]}”")
             if table == "study_queries" and emptied:
                 emptied_queries.add(row)
             filters[table] += not emptied and self._new_place(stored) is NO_PLACE
@@ -74,6 +82,7 @@ class Changes:
         filtered = filters["saved"] + filters["history"] + bool(filters["rounds"])
         losses = [
             marks["rounds"] and f"{_marks(marks['rounds'])} in the search under way",
+            *(f"{counted(count)} in the album “{name}”" for name, count in photos.items()),
             *saved,
             marks["history"] and f"{_marks(marks['history'])} in the history",
             marks["study_queries"] and f"{_marks(marks['study_queries'])} in studies' queries",
@@ -83,7 +92,7 @@ class Changes:
         return [loss for loss in losses if isinstance(loss, str)]
 
     def apply(self) -> None:
-        if not (self.erases or self._moved or self._places):
+        if not (self.erases or self._moved or self._places or self._members):
             return
         with self._file.transaction() as connection:
             if self._file.path != self._path:  # the ids that we read mean other rows there
@@ -94,9 +103,14 @@ class Changes:
                 note_erased(connection, ((r.catalogue, r.id, r.id) for r in self._erased_refs))
                 note_erased(connection, ((EXAMPLE_ROWS, id, id) for id in self._erased_ids))
             merged = self._update_examples(connection)
+            members.change(connection, self._members)
+            filled = "SELECT album FROM album_photos WHERE belongs"
+            query = f"SELECT rowid FROM saved WHERE name IN ({filled})"
+            kept = {("saved", row) for (row,) in connection.execute(query)}
             for table, row, stored in _searches(connection):
                 changed = self._changed(stored, merged)
-                if _is_empty(changed) and not _is_empty(stored) and table != "rounds":
+                is_emptied = _is_empty(changed) and not _is_empty(stored)
+                if is_emptied and table != "rounds" and (table, row) not in kept:
                     connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
                 elif changed != stored:
                     update = f"UPDATE {table} SET search = ? WHERE rowid = ?"
@@ -107,6 +121,7 @@ class Changes:
                 self._update_records(connection, removal.root)
             for tidy in (
                 "DELETE FROM judgements WHERE query NOT IN (SELECT id FROM study_queries)",
+                "DELETE FROM album_photos WHERE album NOT IN (SELECT name FROM saved)",
                 "UPDATE under_way SET saved = NULL WHERE saved NOT IN (SELECT name FROM saved)",
             ):
                 connection.execute(tidy)
@@ -145,6 +160,21 @@ class Changes:
                 self._keys[key] = None
             elif (photo := photos[ref]) and photo.ref != ref:
                 self._keys[key] = json.dumps(astuple(photo.ref))
+
+    def _follow_members(self) -> dict[PhotoRef, PhotoRef | None]:
+        """An album may be large, so only photos that are edited, gone or going are looked up."""
+        view = self._collection.whereabouts().view
+        with self._file.reading() as connection:
+            ids, refs = members.read(connection, view)
+            if self._removal and len(ids):
+                edges = np.array([(first, last + 1) for first, last in self._removal.id_runs()])
+                going = ids[np.sort(edges.ravel()).searchsorted(ids, "right") % 2 == 1]
+                refs += members.refs_of(connection, view.epoch, going.tolist())
+        return {
+            ref: photo and photo.ref
+            for ref, photo in self._follow_refs(set(refs)).items()
+            if (photo and photo.ref != ref) or ref in self._erased_refs
+        }
 
     def _follow_refs(self, refs: set[PhotoRef]) -> dict[PhotoRef, Photo | None]:
         """The photo that each is to name from now on. Those to erase are noted."""

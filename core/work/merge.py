@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from ..photos import PhotoRef
 from ..rows import Row, insert, select
 from ..text import readable, unused_name
+from . import members
 from .database import WorkFile
 from .schema import JSON_COLUMNS
 
@@ -37,7 +38,7 @@ def copy_work(
 ) -> list[str]:
     """Return a sentence for each piece that has another name or place. `name` is the source's."""
     copy = _Copy(source, target, translation, readable(name))
-    copy.saved_searches()
+    copy.albums()
     copy.history(copy.search_under_way())
     copy.studies()
     copy.erasures()
@@ -81,14 +82,22 @@ class _Copy:
         self._query_ids: dict[int, int] = {}
         self.changes: list[str] = []
 
-    def saved_searches(self) -> None:
-        known = {row["name"]: row["search"] for row in select(self._target, "saved")}
+    def albums(self) -> None:
+        known = {
+            row["name"]: (row["search"], _members(self._target, row["name"], lambda ref: ref))
+            for row in select(self._target, "saved")
+        }
         for row in map(self._with_search, select(self._source, "saved")):
-            name = self._name_for("search", row["name"], row["search"], known)
-            self._saved_as[row["name"]] = name
+            content = row["search"], _members(self._source, row["name"], self._translate)
+            name = self._saved_as[row["name"]] = self._name_for(
+                "album", row["name"], content, known
+            )
             if name not in known:
-                known[name] = row["search"]
+                known[name] = content
                 insert(self._target, "saved", row | {"name": name})
+                for belongs in (False, True):
+                    refs = (ref for ref, its_side in content[1] if its_side == belongs)
+                    members.put(self._target, name, refs, belongs)
 
     def search_under_way(self) -> list[Row]:
         """Only one can be. If the target has its own, return ours as entries for the history."""
@@ -200,7 +209,17 @@ class _Copy:
         (old, new), ids = self._translation.catalogues, self._translation.file_ids
         if (landmarks := search.get("landmarks")) and landmarks[0] == old:
             search["landmarks"] = [new, [[ids[id], up] for id, up in landmarks[1] if id in ids]]
+        for field in ("album", "not_album"):
+            if name := (search.get("where") or {}).get(field):
+                search["where"][field] = self._saved_as.get(name, name)
         return row | {"search": _text(search)}
+
+
+def _members(
+    db: sqlite3.Connection, album: str, translate: Callable[[PhotoRef], PhotoRef]
+) -> set[tuple[PhotoRef, bool]]:
+    rows = select(db, "album_photos WHERE album = ?", album)
+    return {(translate(PhotoRef(*json.loads(row["photo"]))), bool(row["belongs"])) for row in rows}
 
 
 def _queries(db: sqlite3.Connection, study: int) -> list[tuple[Row, list[Row]]]:

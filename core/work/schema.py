@@ -50,6 +50,20 @@ MIGRATIONS: dict[str, Step] = {
             PRIMARY KEY (origin, kind, old)
         )
     """,
+    "albums": """
+        -- A row of `saved` is an album. It holds its search's likes and these, less its unlikes.
+        CREATE TABLE album_photos (
+            album TEXT NOT NULL,
+            catalogue TEXT NOT NULL, file INTEGER NOT NULL,
+            content INTEGER NOT NULL, -- the start of its fingerprint, which shows an edit
+            belongs INTEGER NOT NULL, -- 0 if it was taken out or turned down
+            photo TEXT NOT NULL,      -- JSON: a PhotoRef
+            UNIQUE (album, catalogue, file)
+        );
+        -- Files of this catalogue from this id on came after the album. If null, all did.
+        ALTER TABLE saved ADD COLUMN catalogue TEXT;
+        ALTER TABLE saved ADD COLUMN first_new INTEGER
+    """,
 }
 
 # The columns that hold JSON, by table.
@@ -57,6 +71,7 @@ JSON_COLUMNS = {
     "examples": ("identity",),
     "rounds": ("search",),
     "saved": ("search",),
+    "album_photos": ("photo",),
     "history": ("search",),
     "studies": ("methods",),
     "study_queries": ("search", "runs"),

@@ -21,14 +21,15 @@ class Search(SearchOptions):
     unlike: tuple[Photo | Picture, ...] = ()
     _: KW_ONLY
     cutoff: int | None = None  # how many results the user put above the line
-    # The results that the user put above and below the line, in the window's encoding.
+    # Which those were, in the window's encoding. They stay found when the order changes.
     included: str | None = field(default=None, repr=False)
-    excluded: str | None = field(default=None, repr=False)
+    # The fingerprints of the photos that were offered for a second look.
+    reviewed: tuple[str, ...] = field(default=(), repr=False)
     round: int = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("like", "unlike"):
+        for name in ("like", "unlike", "reviewed"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
     @property
@@ -38,6 +39,10 @@ class Search(SearchOptions):
     @cached_property
     def _marks(self) -> dict[Photo | Picture, bool]:
         return dict.fromkeys(self.like, True) | dict.fromkeys(self.unlike, False)
+
+    @cached_property
+    def liked_boxes(self) -> list[Picture]:
+        return [each for each in self.like if isinstance(each, Picture) and each.box]
 
     def mark_of(self, example: Photo | Picture) -> Mark:
         return self._marks.get(example)

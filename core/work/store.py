@@ -1,4 +1,4 @@
-"""The search under way, the saved searches and the history of one collection."""
+"""The search under way, the albums and the history of one collection."""
 
 import json
 import sqlite3
@@ -12,18 +12,20 @@ from ...features.errors import MorelikeError
 from ..library.reading.removal import Removal
 from ..text import counted
 from . import history
+from .albums import Albums
 from .codec import MARK_FIELDS, SearchCodec, as_text, stored_marks
 from .database import WorkFile
 from .examples import PhotoOrPicture
 from .follow import Changes
 from .photo_source import PhotoSource
+from .schema import SEARCH_TABLES
 from .search import Mark, Search
 from .under_way import SearchWriter, UnderWay, read_under_way
 
 Key = TypeVar("Key", str, int)
 
 _AT_STAKE = (
-    ("SELECT count(*) FROM saved", "saved search", "saved searches"),
+    ("SELECT count(*) FROM saved", "album", "albums"),
     (
         """SELECT json_array_length(search, '$.like') + json_array_length(search, '$.unlike')
         FROM rounds WHERE position > (SELECT max(position) - 2 FROM rounds)
@@ -45,6 +47,7 @@ class Work:
         self._file = WorkFile(collection.index_folder / "work.sqlite")
         self._codec = SearchCodec(collection, self._file)
         self._writer = self.writer(UnderWay())
+        self.albums = Albums(self, collection)
 
     @property
     def repair_notice(self) -> str:
@@ -55,6 +58,11 @@ class Work:
     def origin(self) -> str:
         """The collection in whose file the last read or write was. A merge changes it."""
         return self._file.path.parent.name
+
+    def version(self) -> tuple[int, int]:
+        """Changes whenever the saved work does, by any process."""
+        with self.reading() as connection:
+            return self._file.epoch, connection.total_changes
 
     def after_merge(self, origin: str, kind: Literal["saved", "query"], old: Key) -> Key | None:
         """The name of a saved search, or id of a study's query, that was read from `origin`."""
@@ -155,13 +163,16 @@ class Work:
         return list(stored.searches)
 
     def save(self, name: str, search: Search, remember_replaced: bool = False) -> None:
-        """Save under a name, in place of any search that has it."""
-        name = checked_name(name)
+        """Save under a name, in place of any search that has it. Photos that were added stay."""
+        name, view = checked_name(name), self._collection.whereabouts().view
         with self.transaction() as connection:
             text, replaced = self.encode(search), self._saved_text(connection, name)
             if remember_replaced and replaced and not stored_marks(replaced) <= stored_marks(text):
                 history.add(connection, replaced)
-            connection.execute("INSERT OR REPLACE INTO saved VALUES (?, ?)", (name, text))
+            connection.execute(
+                "INSERT INTO saved VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET search = ?2",
+                (name, text, view.epoch, len(view.files.live)),
+            )
             self.drop_unused()
 
     def mark_saved(self, name: str, changes: Mapping[PhotoOrPicture | str, Mark]) -> None:
@@ -194,7 +205,7 @@ class Work:
     def saved_search(self, name: str) -> Search:
         for _, search in self._load("SELECT name, search FROM saved WHERE name = ?", name):
             return search
-        raise MorelikeError(f'There is no search called "{name}"')
+        raise MorelikeError(f'There is no album called "{name}"')
 
     def rename(self, name: str, new_name: str) -> None:
         names = checked_name(new_name), name
@@ -203,16 +214,20 @@ class Work:
                 query = "UPDATE saved SET name = ? WHERE name = ?"
                 renamed = connection.execute(query, names).rowcount
             except sqlite3.IntegrityError:
-                raise MorelikeError(f'There is already a search called "{names[0]}"') from None
+                raise MorelikeError(f'There is already an album called "{names[0]}"') from None
             if not renamed:
-                raise MorelikeError(f'There is no search called "{name}"')
+                raise MorelikeError(f'There is no album called "{name}"')
             connection.execute("UPDATE under_way SET saved = ? WHERE saved = ?", names)
             connection.execute("UPDATE merged SET new = ? WHERE kind = 'saved' AND new = ?", names)
+            connection.execute("UPDATE album_photos SET album = ? WHERE album = ?", names)
+            _rename_in_filters(connection, *names)
 
     def delete(self, name: str) -> None:
         with self.deleting() as connection:
             connection.execute("DELETE FROM saved WHERE name = ?", (name,))
             connection.execute("UPDATE under_way SET saved = NULL WHERE saved = ?", (name,))
+            connection.execute("DELETE FROM album_photos WHERE album = ?", (name,))
+            _rename_in_filters(connection, None, name)
 
     def remember(self, search: Search, unless_on_top: bool = False) -> None:
         """Put a search at the top of the history, or only if the entry there lacks a mark of it."""
@@ -250,6 +265,16 @@ class Work:
             rows = connection.execute(query, values).fetchall()
             decode = self._codec.decoder([text for _, text in rows])
         return [(key, search) for (key, _), search in zip(rows, decode(), strict=True)]
+
+
+def _rename_in_filters(db: sqlite3.Connection, new_name: str | None, name: str) -> None:
+    for table in SEARCH_TABLES:
+        for field in ("$.where.album", "$.where.not_album"):
+            db.execute(
+                f"UPDATE {table} SET search = json_set(search, ?1, ?2) "
+                "WHERE json_extract(search, ?1) = ?3",
+                (field, new_name, name),
+            )
 
 
 def checked_name(name: str) -> str:

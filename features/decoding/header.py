@@ -1,4 +1,4 @@
-"""All that a file says of its date and camera, read by Exiv2 without decoding the picture."""
+"""All that a file says of its date, camera and tags, read by Exiv2 without decoding the picture."""
 
 import mmap
 import struct
@@ -12,7 +12,8 @@ import exiv2
 
 from .dates import first_date
 from .metadata import Metadata, camera_name
-from .xmp import xmp_date
+from .tags import Tags
+from .xmp import read_xmp
 
 Buffer = bytes | mmap.mmap
 
@@ -65,10 +66,24 @@ class Header:
         if self._data[:4] in (b"GIF8", b"II+\0", b"MM\0+"):  # Exiv2 reads no GIF or BigTIFF tags
             for part in (self._data[:_SEARCHED_BYTES], self._data[-_SEARCHED_BYTES:]):
                 if not date and (start := part.find(b"<x:xmpmeta")) >= 0:
-                    date = xmp_date(part[start:])
+                    date = read_xmp(part[start:])[0]
         camera = camera_name(self._text("Exif.Image.Make"), self._text("Exif.Image.Model"))
         orientation = self._number("Exif.Image.Orientation")
         return Metadata(orientation if 1 <= orientation <= 8 else 1, date, camera)
+
+    def tags(self) -> Tags:
+        keywords: list[str] = []
+        with suppress(Exception):
+            if "Xmp.dc.subject" in self._tags.get("Xmp", ()):
+                subject = self._tags["Xmp"]["Xmp.dc.subject"]
+                keywords = [subject.toString(at) for at in range(subject.count())]
+        with suppress(Exception):  # IPTC repeats them, cut to 64 bytes and in any encoding
+            keywords = keywords or [
+                _iptc_text(each.toString())
+                for each in self._tags.get("Iptc", ())
+                if each.key() == "Iptc.Application2.Keywords"
+            ]
+        return Tags.of(map(self._text, ("Xmp.xmp.Rating", "Exif.Image.Rating")), keywords)
 
     def picture_size(self) -> tuple[int, int]:
         """The largest that EXIF gives, or zeros."""
@@ -90,6 +105,11 @@ class Header:
                 if key in self._tags[family]:
                     return self._tags[family][key].toString().partition("\0")[0]
         return ""
+
+
+def _iptc_text(text: str) -> str:
+    """Older programs wrote Latin-1, which arrives as escaped bytes."""
+    return text if text.isprintable() else text.encode(errors="surrogateescape").decode("latin-1")
 
 
 def _png_texts(data: Buffer) -> Iterator[tuple[str, str]]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from .names import GROUPS
 
+HUES = ("red", "orange", "yellow", "green", "turquoise", "blue", "pink")
 # The word for a high measure, the word for a low one, and the features that raise and lower it.
 _DESCRIPTORS = (
     ("bright", "dark", "brightness, .*", ""),

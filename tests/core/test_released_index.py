@@ -48,6 +48,8 @@ def test_photos_and_work_are_all_there(photos, tmp_path, updated):
     assert cats.where == Filter(folder=tmp_path / "Pictures/cat")
     assert [hit.path.parent.name for hit in cats.run(photos)] == ["cat"] * 3
 
+    assert names(photos.work.albums.photos("Cats")) == ["Pictures/cat/warm 1.jpg"]
+
     first, pending = photos.work.current()
     assert (first.like, names(pending.unlike)) == (cats.unlike, ["Pictures/coffee/warm 1.jpg"])
     assert [hit.path.parent.name for hit in first.run(photos)[:3]] == ["coins"] * 3

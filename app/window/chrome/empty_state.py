@@ -37,6 +37,8 @@ def advise(session: Session, navigation: Navigation, indexer: Indexer) -> Advice
         if caveats := navigation.content.summary:
             return "copy", "No duplicates found", caveats, "explore"
         return "found", "No duplicates", "No photo has a copy in this collection.", "explore"
+    if view is View.ALBUM and not session.where:
+        return "album", "This album is empty", "Select photos anywhere, and press A.", "explore"
     if session.where:
         return "filter", "No photo passes the filter", "Widen it, or clear it.", "clear_filter"
     if view is View.RESULTS:

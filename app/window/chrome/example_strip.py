@@ -2,23 +2,35 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
+from ....core import Photo
 from ..grid.geometry import GAP
 from ..grid.interactive_grid import InteractiveGrid
 from ..grid.tile_painter import TileButton
 from ..state.current_photos import CurrentPhotos
+from ..state.following import liked_box_on
 from ..state.paging import PhotoOrPicture
 from ..state.search_state import Markable
 from ..state.session import Session
 from ..widgets.actions import Actions
-from ..widgets.controls import STRETCH, ElidedLabel, clear, column, frame, icon_button, label, row
+from ..widgets.controls import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    frame,
+    icon_button,
+    label,
+    row,
+)
 from ..widgets.services import Services
 
-TILE = 62
-MOST_ROWS = 5
+TILE, COLUMNS = 48, 4
+MOST_ROWS = {True: 2, False: 1}  # The others are a click away, in the large grid.
 BUTTONS = (TileButton("flip", "Move to the other side  (F)", 0), TileButton("close", "Remove", -1))
 # A menu or a dialog still acts on what had the focus before it.
 BRIEF_ABSENCES = (
@@ -26,7 +38,7 @@ BRIEF_ABSENCES = (
     Qt.FocusReason.MenuBarFocusReason,
     Qt.FocusReason.ActiveWindowFocusReason,
 )
-EMPTY = {True: "Like a photo (L), or drop\nor paste a picture.", False: "Unlike a photo (U)."}
+EMPTY = {True: "Press + on a photo, or drop\nor paste a picture.", False: "Press − on a photo."}
 
 
 class ExampleGrid(InteractiveGrid):
@@ -40,9 +52,6 @@ class ExampleGrid(InteractiveGrid):
         super().focusOutEvent(event)
         if event.reason() not in BRIEF_ABSENCES:
             self.focus_changed.emit(False)
-
-    def sizeHint(self) -> QSize:
-        return self.maximumSize().boundedTo(QSize(3 * TILE, MOST_ROWS * (TILE + GAP)))
 
 
 class ExampleStrip(QFrame):
@@ -59,14 +68,15 @@ class ExampleStrip(QFrame):
         self._examples: tuple[PhotoOrPicture, ...] = ()
         self._phrases: tuple[str, ...] = ()
         title = "More like" if liked else "Less like"
-        self._count, self._empty = label(role="muted"), label(EMPTY[liked], "muted")
+        self._count = button("", actions["examples"].trigger, role="link")
+        self._empty = label(EMPTY[liked], "muted")
         self._chips = column(spacing=4)
         self.grid = grid = ExampleGrid(services, title, TILE)
         grid.buttons = BUTTONS
         if liked:
             grid.part_of = session.part_of
-        grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        grid.setMinimumHeight(TILE)
+        grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         grid.pressed.connect(lambda name, rank: self._apply(name, [self._examples[rank]]))
         grid.activated.connect(lambda rank: current.view(grid.photos.tiles, rank))
         grid.focus_changed.connect(lambda has: current.focus_examples(grid.photos if has else None))
@@ -76,9 +86,11 @@ class ExampleStrip(QFrame):
         menu = QMenu(self)
         menu.addActions(list(actions.bind_keys("examples", self).values()))
         grid.menu_wanted.connect(menu.popup)
-        heading = row(label(title, "heading"), STRETCH, self._count, margins=(0, 0, 12, 0))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.setLayout(column(heading, self._chips, grid, self._empty, margins=(8, 0, 0, 0)))
+        heading = row(label(title, "heading"), STRETCH, self._count)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setLayout(
+            column(heading, self._chips, grid, self._empty, margins=(8, 0, 4, 0), spacing=4)
+        )
         session.changed.connect(self._present)
         session.results_changed.connect(grid.refresh)
         self._present()
@@ -86,6 +98,9 @@ class ExampleStrip(QFrame):
     def _present(self) -> None:
         search = self._session.search
         examples = (search.like if self.liked else search.unlike)[::-1]  # The newest stays in view.
+        if self.liked:  # A box on a liked photo shows as that photo's outline.
+            redrawn = {liked_box_on(e, search) for e in examples if isinstance(e, Photo)}
+            examples = tuple(each for each in examples if each not in redrawn)
         phrases = search.text if self.liked else search.unlike_text
         # By identity: an equal photo may have been moved or edited since.
         if [*map(id, examples)] != [*map(id, self._examples)]:
@@ -98,11 +113,12 @@ class ExampleStrip(QFrame):
             clear(self._chips)
             for phrase in phrases:
                 self._chips.addWidget(self._chip(phrase))
-        rows = -(-len(examples) // 3)
-        self.grid.setMaximumHeight(max(1, rows) * (TILE + GAP))
+        rows = min(-(-len(examples) // COLUMNS), MOST_ROWS[self.liked])
+        self.grid.setFixedHeight(rows * (TILE + GAP))
         self.grid.setVisible(bool(examples))
         self._empty.setVisible(not examples and not phrases)
-        self._count.setText(f"{len(examples):,}" if examples else "")
+        self._count.setText(f"Show all {len(examples):,}")
+        self._count.setVisible(len(examples) > rows * COLUMNS)
 
     def _chip(self, phrase: str) -> QFrame:
         text = ElidedLabel()
@@ -124,4 +140,7 @@ class ExampleStrip(QFrame):
 
     def _apply(self, name: str, examples: list[Markable]) -> None:
         mark = not self.liked if name == "flip" else None
-        self._session.mark((example, mark) for example in examples)
+        search = self._session.search
+        boxes = (liked_box_on(each, search) for each in examples if isinstance(each, Photo))
+        gone = dict.fromkeys(filter(None, boxes) if self.liked else ())
+        self._session.mark([*gone.items(), *((example, mark) for example in examples)])

@@ -1,11 +1,12 @@
-"""The pop-up that narrows every view by folder, date, orientation and file type."""
+"""The pop-up that narrows every view by folder, date, album, keyword, rating and kind."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QDate, QPoint, Qt
 from PySide6.QtWidgets import (
@@ -24,13 +25,18 @@ from ..widgets import dialogs
 from ..widgets.controls import STRETCH, button, caption, clear, column, label, named, row, shortened
 
 SHAPES = {None: "Any", "landscape": "Landscape", "portrait": "Portrait", "square": "Square"}
-FilterChoices = tuple[dict[str, int], list[tuple[int, int]]]  # Counts by file type, and the months.
+RATINGS = {None: "Any", **{n: "★" * n + " or more" * (n < 5) for n in range(1, 6)}}
+
+
+class FilterChoices(NamedTuple):
+    types: dict[str, int]
+    months: list[tuple[int, int]]
+    albums: list[str]
+    keywords: list[str]
 
 
 def count_conditions(where: Filter) -> int:
-    return sum(
-        map(bool, (where.folder, where.after or where.before, where.orientation, where.formats))
-    )
+    return sum(map(bool, vars(where).values())) - bool(where.after and where.before)
 
 
 def read_choices(collection: Collection, where: Filter) -> FilterChoices:
@@ -39,7 +45,10 @@ def read_choices(collection: Collection, where: Filter) -> FilterChoices:
     with suppress(MorelikeError):  # The filter's folder is not in the collection.
         for name in counts:
             counts[name] = collection.count(replace(where, formats=frozenset([name])), stacked=True)
-    return counts, sorted(collection.months())
+    keywords = sorted(collection.keywords(), key=str.casefold)
+    return FilterChoices(
+        counts, sorted(collection.months()), collection.work.albums.names(), keywords
+    )
 
 
 class DateLimit(QWidget):
@@ -65,6 +74,27 @@ class DateLimit(QWidget):
         self.day.setDate(QDate(value.year, value.month, value.day) if value else otherwise)
 
 
+class Choice(QComboBox):
+    """Each entry stands for some fields of the filter."""
+
+    def __init__(self, name: str, choose: Callable[..., None]) -> None:
+        super().__init__()
+        self._entries: list[dict[str, Any]] = []
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.activated.connect(lambda index: choose(**self._entries[index]))
+
+    def offer(self, entries: list[tuple[str, dict[str, Any]]]) -> None:
+        if [fields for _, fields in entries] != self._entries:
+            self.clear()
+            self.addItems([title for title, _ in entries])
+            self._entries = [fields for _, fields in entries]
+
+    def present(self, where: Filter) -> None:
+        fitting = (n for n, each in enumerate(self._entries) if each.items() <= vars(where).items())
+        self.setCurrentIndex(next(fitting, -1))
+
+
 class FilterPopup(QFrame):
     def __init__(self, tasks: Tasks, session: Session, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
@@ -74,25 +104,28 @@ class FilterPopup(QFrame):
         self.folder = button("", self._choose_folder)
         self._any_folder = button("Any", lambda: self._set(folder=None), role="flat")
         self.after, self.before = DateLimit("From"), DateLimit("Until")
-        self.shape = named(QComboBox(), "Orientation")
-        self.shape.addItems(list(SHAPES.values()))
+        self.album, self.keyword, self.rating, self.shape = self._choices = [
+            Choice(name, self._set) for name in ("Album", "Keyword", "Rating", "Orientation")
+        ]
+        self.rating.offer([(title, {"rating": key}) for key, title in RATINGS.items()])
+        self.shape.offer([(title, {"orientation": key}) for key, title in SHAPES.items()])
         self.types: dict[str, QCheckBox] = {}
         self._type_grid = QGridLayout()
         form = QGridLayout()
         form.setSpacing(12)
         folder = row(self.folder, self._any_folder)
         folder.setStretchFactor(self.folder, 1)
-        fields = [folder, row(self.after), row(self.before), row(self.shape), self._type_grid]
-        for line, title in enumerate(("Folder", "From", "Until", "Orientation", "File type")):
+        fields = {"Folder": folder, "From": row(self.after), "Until": row(self.before)}
+        fields |= {each.accessibleName(): row(each) for each in self._choices}
+        for line, (title, field) in enumerate([*fields.items(), ("File type", self._type_grid)]):
             form.addWidget(label(title), line, 0)
-            form.addLayout(fields[line], line, 1)
+            form.addLayout(field, line, 1)
         form.setColumnStretch(1, 1)
         reset = button("Clear", lambda: session.adjust(where=None), role="flat")
         ending = row(reset, STRETCH, button("Done", self.hide, primary=True))
         self.setLayout(column(form, ending, margins=(16, 16, 16, 14), spacing=14))
         self.setProperty("role", "popup")
         self.setMinimumWidth(360)
-        self.shape.activated.connect(lambda index: self._set(orientation=list(SHAPES)[index]))
         for limit in (self.after, self.before):
             limit.on.clicked.connect(self._read_dates)
             limit.day.dateChanged.connect(self._read_dates)
@@ -112,7 +145,12 @@ class FilterPopup(QFrame):
             self._tasks.run("background", read, self._offer, key=self)
 
     def _offer(self, choices: FilterChoices) -> None:
-        counts, months = choices
+        counts, months, albums, keywords = choices
+        anywhere = {"album": None, "not_album": None}
+        sides = (("In", "album"), ("Not in", "not_album"))
+        named_albums = [(f"{s} “{a}”", anywhere | {key: a}) for s, key in sides for a in albums]
+        self.album.offer([("Any", anywhere), *named_albums])
+        self.keyword.offer([(word or "Any", {"keyword": word}) for word in (None, *keywords)])
         if months:
             self._span = (QDate(*months[0], 1), QDate(*months[-1], 1).addMonths(1).addDays(-1))
         names = dict.fromkeys([*counts, *sorted(self._session.where.formats)])
@@ -141,7 +179,8 @@ class FilterPopup(QFrame):
         self._any_folder.setVisible(where.folder is not None)
         self.after.present(where.after, self._span[0])
         self.before.present(where.before, self._span[1])
-        self.shape.setCurrentIndex(list(SHAPES).index(where.orientation))
+        for each in self._choices:
+            each.present(where)
         for kind, box in self.types.items():
             box.setChecked(kind in where.formats)
         self._presenting = False

@@ -14,11 +14,12 @@ from ..state.navigation import Navigation
 from ..state.session import Session
 from ..state.view_content import View, position_label
 from ..widgets.actions import Actions
-from ..widgets.controls import STRETCH, ElidedLabel, column, frame, row
+from ..widgets.controls import STRETCH, ElidedLabel, column, frame, menu_button, row
 from ..widgets.services import Services
 from .followed_thing import FollowedThing
 
-ROOM_FOR_EXTRAS = 860
+ROOM_FOR_THE_REST, ROOM_FOR_EXTRAS = 780, 1000
+OTHER_COMMANDS = ("open", "reveal", "copy", "export", None, "trash")
 WITHOUT_PARTS = "Without “Recognise subjects”, these show mainly the part you chose."
 UNSURE = {
     "cannot tell": "Cannot tell yet where the good matches end",
@@ -52,20 +53,27 @@ class GridHeader(QFrame):
         self.thing = FollowedThing(services.thumbnails)
         for each in (self.title, self.summary):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        text, icon = actions.text_button, actions.icon_button
-        self._back, self._refresh = icon("back"), text("refresh", role="")
+        text = actions.text_button
+        self._back, self._refresh = text("back"), text("refresh", role="")
         self._shuffle, self._rest = text("shuffle"), text("unlike_rest")
-        self._show_liked = text("show_liked")
-        self._found = frame(row(text("copy_found", role="")))
-        self._extras = frame(row(*map(icon, ("open", "reveal", "copy", "export")), spacing=2))
-        self._selected = frame(row(self._extras, text("copy_to", role="")))
+        self._show_liked, self._spares = text("show_liked"), text("select_spares", role="")
+        self._keep, self._find_more = text("keep_found", role=""), text("find_more")
+        self._whole, self._take_out = text("copy_all", role=""), text("take_out")
+        self._trash = text("trash", "Move to the trash…", role="")
+        self._selected = frame(row(text("add_to_album"), text("copy_to", role="")))
+        self._others = menu_button("More", actions.menu_of(OTHER_COMMANDS))
         texts = column(STRETCH, self.title, self.summary, STRETCH, spacing=0)
-        parts = (self._refresh, self._rest, self._show_liked, self._found, self._selected)
-        layout = row(self._back, self.thing, texts, *parts, self._shuffle, margins=(14, 0, 12, 0))
+        layout = row(
+            *(self._back, self.thing, texts, self._refresh, self._rest, self._show_liked),
+            *(self._find_more, self._keep, self._whole, self._spares, self._take_out),
+            *(self._trash, self._selected, self._others, self._shuffle),
+            margins=(14, 0, 12, 0),
+        )
         layout.setStretchFactor(texts, 1)
         self.setLayout(layout)
         self.setFixedHeight(58)
-        current.changed.connect(self.present)
+        for signal in (current.changed, actions["copy_all"].enabledChanged):
+            signal.connect(lambda *_: self.present())
         self.present()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -76,18 +84,28 @@ class GridHeader(QFrame):
         view, found, selected = navigation.view, navigation.found, len(self._current.selection)
         several, roomy = selected > 1, self.width() >= ROOM_FOR_EXTRAS  # The menus have them too.
         ranked = found is not None and not several
-        self.title.setText(view.value if found is None else headline(found, session.search))
+        self.title.setText(navigation.title if found is None else headline(found, session.search))
         self.thing.present(session.following if ranked else Following())
         self.summary.setText(f"{counted(selected)} selected" if several else self._summary())
         self.summary.setVisible(bool(self.summary.text()))
-        self._back.setVisible(view is View.STACK)
-        self._refresh.setVisible(navigation.outdated)
-        self._rest.setVisible(ranked)
-        self._show_liked.setVisible(ranked and roomy and self._actions["show_liked"].isEnabled())
-        self._found.setVisible(ranked and found is not None and found.count(session.search) > 0)
-        self._selected.setVisible(several)
-        self._extras.setVisible(roomy)
-        self._shuffle.setVisible(view is View.EXPLORE and not several)
+        actions, in_duplicates = self._actions, view is View.DUPLICATES
+        has_whole = actions["copy_all"].isEnabled() and not several
+        for widget, shown in {
+            self._back: navigation.can_go_back,
+            self._refresh: navigation.outdated,
+            self._rest: ranked and self.width() >= ROOM_FOR_THE_REST,
+            self._show_liked: ranked and roomy and actions["show_liked"].isEnabled(),
+            self._find_more: view is View.ALBUM and not several,
+            self._keep: ranked and has_whole,
+            self._whole: has_whole,
+            self._spares: in_duplicates and bool(navigation.content.groups),
+            self._take_out: view is View.ALBUM and selected > 0,
+            self._trash: in_duplicates and selected > 0,
+            self._selected: several and not in_duplicates,
+            self._others: several and not in_duplicates,
+            self._shuffle: view is View.EXPLORE and not several,
+        }.items():
+            widget.setVisible(shown)
 
     def _summary(self) -> str:
         navigation, session = self._navigation, self._session

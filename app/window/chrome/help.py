@@ -30,7 +30,7 @@ def shortcut_groups(table: CommandTable) -> dict[str, list[tuple[str, str]]]:
 
 def _joined(keys: list[str]) -> str:
     keys = re.sub(r"(\S*)←, \1→, \1↑, \1↓", r"\1Arrows", ", ".join(keys)).split(", ")
-    return ", ".join(keys[:KEYS_SHOWN] + ["…"] * (len(keys) > KEYS_SHOWN))
+    return ", ".join(keys[:KEYS_SHOWN])
 
 
 def show_shortcuts(window: QWidget, table: CommandTable) -> None:
@@ -62,7 +62,7 @@ def show_about(window: QWidget) -> None:
         f"Morelike {version('morelike')}",
         "Find photos by example. Each round works out which features tell your liked photos "
         "from your unliked ones, and ranks the collection by them.\n\n"
-        "Your photos are only read, and never leave this computer. Free software, MIT licence.",
+        "Your photos are never changed, and never leave this computer. Free software, MIT licence.",
     )
 
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
+from ..flows.albums import AlbumEditor
 from ..grid.interactive_grid import InteractiveGrid
 from ..grid.photo_grid import Place
 from ..grid.rows import USUAL_ASPECT
@@ -12,6 +13,7 @@ from ..state.indexer import Indexer
 from ..state.navigation import Navigation
 from ..state.questions import Questions
 from ..state.session import Session
+from ..state.shelf import Shelf
 from ..state.view_content import Sections, View, ViewContent, found_sections
 from ..widgets.actions import Actions
 from ..widgets.controls import column, row
@@ -20,6 +22,9 @@ from .browse_tree import BrowseTree
 from .empty_state import EmptyState, advise
 from .header import GridHeader
 from .question_strip import QuestionStrip
+from .scrubber import Scrubber
+from .start_strip import StartStrip
+from .suggestion_strip import SuggestionStrip
 
 SMALLEST_TILE, LARGEST_TILE = 100, 640
 BUTTONS = (
@@ -42,6 +47,8 @@ class PhotoArea(QFrame):
         indexer: Indexer,
         current: CurrentPhotos,
         questions: Questions,
+        shelf: Shelf,
+        albums: AlbumEditor,
         actions: Actions,
     ) -> None:
         super().__init__()
@@ -54,9 +61,12 @@ class PhotoArea(QFrame):
         self.tile_size = _allowed(self._settings["tile_size"])
         self.grid = grid = InteractiveGrid(services, "Photos", self._row_height, current, "rows")
         grid.mark_of, grid.margin, grid.background = session.mark_of, 12, "surface"
-        grid.buttons, grid.part_of = BUTTONS, session.part_of
+        grid.buttons = BUTTONS
         self._questions = questions
         self.strip = QuestionStrip(services, session, current, questions, actions)
+        self.suggestions = SuggestionStrip(services, navigation, current, shelf, albums, actions)
+        self.starts, self.scrubber = StartStrip(services, session, navigation), Scrubber(grid)
+        self.scrubber.hide()
         self.header = GridHeader(services, session, navigation, indexer, current, actions)
         self.tree = BrowseTree(services.tasks)
         self.empty = EmptyState(services, actions)
@@ -64,13 +74,15 @@ class PhotoArea(QFrame):
         for page in (grid, self.empty):
             self._middle.addWidget(page)
         self.setProperty("role", "page")
-        below = row(self.tree, self._middle, spacing=0)
-        self.setLayout(column(self.strip, self.header, below, spacing=0))
+        below = row(self.tree, self._middle, self.scrubber, spacing=0)
+        strips = self.strip, self.suggestions, self.starts
+        self.setLayout(column(*strips, self.header, below, spacing=0))
         actions.attach_to_photos(self._middle)
         actions.bind_keys("grid", grid)
         navigation.content_changed.connect(self._show_content)
         navigation.line_moved.connect(lambda: grid.set_sections(self._sections()))
-        session.results_changed.connect(self._show_questions)
+        session.results_changed.connect(self._present)
+        navigation.scope_changed.connect(self._show_scope)
         for signal in (
             navigation.changed,
             session.changed,
@@ -111,9 +123,15 @@ class PhotoArea(QFrame):
         self._settings["questions"] = not self._settings["questions"]
         self._present()
 
-    def _show_questions(self) -> None:
-        self._questions.ask(*self._session.doubts)
-        self.strip.show_questions()
+    def answer(self, belongs: bool) -> None:
+        """To the question of the view that is shown."""
+        self.suggestions.answer(belongs) if self._navigation.album else self._questions.answer(
+            belongs
+        )
+
+    def _show_scope(self) -> None:
+        self.tree.mark_outdated()
+        self._present()
 
     def _sections(self) -> Sections | None:
         found = self._navigation.found
@@ -129,13 +147,23 @@ class PhotoArea(QFrame):
         grid, (left, before) = self.grid, self._in_grid
         self._positions[left] = (before, grid.place, self._current.cursor)
         view, content = self._in_grid = self._navigation.view, self._navigation.content
+        searching = view in (View.RESULTS, View.EXAMPLES)
+        grid.part_of = self._session.part_of if searching else lambda tile: None
         grid.name_tips = content.captions
+        policy = Qt.ScrollBarPolicy
+        bar = policy.ScrollBarAlwaysOff if content.days else policy.ScrollBarAsNeeded
+        self.scrubber.show_days(())
+        grid.setVerticalScrollBarPolicy(bar)
         grid.show_photos(content.source, self._sections(), content.captions)
+        self.scrubber.show_days(content.days)
         self._present()
         known, place, cursor = self._positions.pop(view, (None, None, None))
-        if known is content:
+        if known is content or self._navigation.keeps_place:
             grid.go_to(place)
-            self._current.set_cursor(cursor)
+            self._current.set_cursor(cursor if (cursor or 0) < len(content.source) else None)
+        elif content.chosen is not None:
+            self._current.set_cursor(content.chosen)
+            grid.reveal(content.chosen)
 
     def _present(self) -> None:
         navigation, session = self._navigation, self._session

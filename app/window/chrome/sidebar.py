@@ -1,48 +1,21 @@
-"""The left column: the views, the examples, and the saved searches."""
+"""The left column: the views, the examples, and the albums."""
 
-from collections.abc import Callable
+from PySide6.QtWidgets import QFrame
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSizePolicy
-
-from ..flows.saved_searches import SavedSearches
+from ..flows.albums import AlbumEditor
 from ..state.current_photos import CurrentPhotos
+from ..state.navigation import Navigation
 from ..state.session import Session
+from ..state.shelf import Shelf
 from ..widgets.actions import Actions
-from ..widgets.controls import STRETCH, column, label, row, tooltip
+from ..widgets.controls import STRETCH, column, label, menu_button, row
 from ..widgets.services import Services
+from .album_list import AlbumList
 from .example_strip import ExampleStrip
 
 WIDTH = 224
-BROWSING = ("explore", "dates", "folders", "duplicates")
-
-
-class SavedSearchList(QListWidget):
-    def __init__(self, searches: SavedSearches, actions: Actions) -> None:
-        super().__init__()
-        self._searches = searches
-        self.setAccessibleName("Saved searches")
-        self.setProperty("role", "quiet")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        actions.bind_keys("saved", self)
-        self.itemClicked.connect(lambda item: searches.open(item.text()))
-        searches.changed.connect(self._present)
-        self._present()
-
-    def apply(self, act: Callable[[SavedSearches, str], None]) -> None:
-        if item := self.currentItem():
-            act(self._searches, item.text())
-
-    def _present(self) -> None:
-        self.clear()
-        for name in self._searches.names:
-            QListWidgetItem(name, self).setToolTip(tooltip(name))
-        self.setHidden(self.count() == 0)
-        line = self.fontMetrics().height() + 10
-        self.setMinimumHeight(line + 4)
-        self.setMaximumHeight(max(1, self.count()) * line + 4)
+PLACES = ("explore", "dates", "folders", "duplicates", "results")
+NO_ALBUMS = "Keep what you find, or select photos and press A."
 
 
 class Sidebar(QFrame):
@@ -50,31 +23,39 @@ class Sidebar(QFrame):
         self,
         services: Services,
         session: Session,
+        navigation: Navigation,
         current: CurrentPhotos,
-        searches: SavedSearches,
+        shelf: Shelf,
+        editor: AlbumEditor,
         actions: Actions,
     ) -> None:
         super().__init__()
+        self._shelf = shelf
         self.liked = ExampleStrip(services, session, current, actions, liked=True)
         self.unliked = ExampleStrip(services, session, current, actions, liked=False)
-        self.saved = SavedSearchList(searches, actions)
-        places = [actions.text_button(name, role="place") for name in (*BROWSING, "results")]
-        heading = row(
-            label("Saved", "heading"),
-            STRETCH,
-            *map(actions.icon_button, ("save", "history")),
-            margins=(8, 0, 8, 0),
-            spacing=0,
-        )
+        self.albums = AlbumList(services, navigation, shelf, editor, actions)
+        self._all = menu_button("All", self.albums.menu, role="link")
+        self._advice = label(NO_ALBUMS, "muted", wrap=True)
+        self._advice.setContentsMargins(8, 4, 8, 0)
+        places = [actions.text_button(name, role="place") for name in PLACES]
+        heading = row(label("Albums", "heading"), STRETCH, self._all, margins=(8, 0, 8, 0))
+        albums = column(heading, self._advice, self.albums, margins=(0, 0, 8, 0), spacing=2)
+        albums.setStretchFactor(self.albums, 1)
         layout = column(
-            column(*places[:4], 6, *places[4:], margins=(0, 0, 8, 0), spacing=0),
+            column(*places, margins=(0, 0, 8, 0), spacing=0),
             self.liked,
             self.unliked,
-            column(heading, self.saved, spacing=0),
-            STRETCH,
+            albums,
+            actions.text_button("history", role="place"),
             margins=(8, 8, 0, 4),
-            spacing=16,
+            spacing=10,
         )
+        layout.setStretchFactor(albums, 1)
         self.setLayout(layout)
         self.setFixedWidth(WIDTH)
-        session.changed.connect(self.saved.clearSelection)
+        shelf.changed.connect(self._present)
+        self._present()
+
+    def _present(self) -> None:
+        self._advice.setVisible(not self._shelf.albums)
+        self._all.setVisible(len(self._shelf.albums) > 2)

@@ -62,12 +62,12 @@ class StatusBar(QFrame):
         self._limited.setToolTip("Searches do not go by subject yet")
         actions["add_subject"].enabledChanged.connect(self._limited.setVisible)
         self.indexing = ProgressLine("Pause", actions["pause"].trigger)
-        self.tile_size = named(QSlider(Qt.Orientation.Horizontal), "Tile size")
+        self.tile_size = named(QSlider(Qt.Orientation.Horizontal), "Photo size")
         self.tile_size.setRange(SMALLEST_TILE, LARGEST_TILE)
         self.tile_size.setSingleStep(20)
         self.tile_size.setPageStep(60)
         self.tile_size.setFixedWidth(100)
-        self.tile_size.setToolTip("Tile size")
+        self.tile_size.setToolTip("Photo size")
         self.tile_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._jobs = row(self.indexing, spacing=16)
         parts = (
@@ -78,7 +78,7 @@ class StatusBar(QFrame):
             self.round,
             STRETCH,
             self._jobs,
-            self.tile_size,
+            row(label("Photo size", "muted"), self.tile_size),
         )
         self.setLayout(row(*parts, margins=(14, 0, 14, 0), spacing=14))
         self.setProperty("role", "status")

@@ -24,7 +24,7 @@ class Welcome(QFrame):
         name = label("Morelike", "hero")
         description = label("Find photos by example: mark a few, and the rest follow.", "muted")
         hint = label("Drop a folder of photos here")
-        promise = label("Your photos are only read, and never leave this computer.", "muted")
+        promise = label("Your photos are never changed, and never leave this computer.", "muted")
         self._opening = label(role="muted")
         for each in (logo, name, description, hint, promise, self._opening):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)

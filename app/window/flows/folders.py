@@ -181,7 +181,9 @@ class FolderManager:
                 what: getattr(report, what) for what in ("added", "edited", "moved", "removed")
             }
             news = ", ".join(f"{counted(count)} {what}" for what, count in counts.items() if count)
-            self._services.notify(f"{news}." if news else "No photo has changed.")
+            self._services.notify(
+                f"{news}." if news else "No new, moved or edited photo was found."
+            )
 
 
 def _rows(skipped: Mapping[Path, str]) -> list[tuple[str, str]]:

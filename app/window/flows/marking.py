@@ -1,9 +1,10 @@
 """Marks the current photos, refines, and starts new searches from them."""
 
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
 
-from ....core import Photo
+from ....core import Filter, Photo
 from ....core.text import counted
 from ..state import boxes
 from ..state.current_photos import CurrentPhotos
@@ -12,7 +13,7 @@ from ..state.navigation import Navigation
 from ..state.paging import PhotoOrPicture
 from ..state.selection import Selection
 from ..state.session import Session
-from ..state.view_content import View
+from ..state.view_content import View, day_title
 from ..widgets.services import Services
 from .picture_input import PictureInput, UseExamples
 
@@ -38,7 +39,7 @@ class Marking:
         self._with_chosen(self._session.start)
 
     def unmarked_in_view(self) -> list[Photo]:
-        if self._current.viewing or self._navigation.view is not View.RESULTS:
+        if self._current.viewing or self._navigation.found is None:
             return []
         return [p for p in self._current.visible_photos() if self._session.mark_of(p) is None]
 
@@ -57,6 +58,22 @@ class Marking:
         if view is View.RESULTS and not self._session.state.shown_round:
             self._session.refine()
         self._current.go(view)
+
+    def show_surroundings(self, view: View) -> None:
+        """The current photo's folder or, in any other view, its day."""
+        photo, collection = self._current.photo, self._session.collection
+        if not (isinstance(photo, Photo) and collection):
+            return
+
+        def show_day(day: date | None) -> None:
+            if day:
+                self._navigation.visit(view, Filter(after=day, before=day), day_title(day), photo)
+
+        self._current.close_viewer()
+        if view is View.FOLDERS:
+            self._navigation.visit(view, Filter(photo.path.parent), at=photo)
+        else:
+            self._services.tasks.run("search", partial(collection.day_of, photo), show_day)
 
     def move_line(self, rank: int) -> None:
         self._navigation.move_line(rank)

@@ -50,7 +50,7 @@ class ModelDownloads(QObject):
 
     def when_ready(self, name: str, act: Callable[[], object]) -> None:
         """Do something that needs a set: now, or once it is offered, fetched and indexed."""
-        if self._searchable(name):
+        if self.is_searchable(name):
             self._waiting.pop(name, None)
             act()
         elif self.has(name) or name in self._fetching:
@@ -90,7 +90,7 @@ class ModelDownloads(QObject):
             dialog.add_choice("I have the files…", lambda: self._choose_folder(name, fetch))
         dialog.open()
 
-    def _searchable(self, name: str) -> bool:
+    def is_searchable(self, name: str) -> bool:
         status = self._indexer.status
         return self.has(name) and status is not None and status.coverage.get(name, 0) > 0
 
@@ -103,7 +103,7 @@ class ModelDownloads(QObject):
 
     def _run_waiting(self) -> None:
         """A user who has gone on to other things keeps their tiles, and is only told."""
-        for name in [name for name in self._waiting if self._searchable(name)]:
+        for name in [name for name in self._waiting if self.is_searchable(name)]:
             act, activity = self._waiting.pop(name)
             if activity == self._activity():
                 act()
@@ -132,8 +132,8 @@ class ModelDownloads(QObject):
         self._banners.put(
             "subject",
             "download",
-            f"To find photos by what is in them, Morelike needs one download of {size} "
-            "from Hugging Face. Your photos never leave this computer.",
+            f"To find photos by what is in them, Morelike needs one download of {size}. "
+            "Your photos never leave this computer.",
             {"Download": lambda: self._fetch("subject"), "Not now": self._decline},
             self._decline,
         )

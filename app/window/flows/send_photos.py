@@ -6,11 +6,11 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Qt, QTimer
+from PySide6.QtCore import QMimeData, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QDrag, QGuiApplication
 
 from ....core import Collection, Hit, Photo
-from ....core.copying import Copies, Shot, copy_photos
+from ....core.copying import NOT_THERE, Copies, Shot, copy_photos
 from ....core.export import write_list
 from ....core.text import counted
 from ..state.current_photos import CurrentPhotos
@@ -28,11 +28,14 @@ from ..widgets.services import Services
 MOST_TO_OPEN = 20
 MOST_TO_PASS_ON = 5000
 MOST_TO_NAME = 12
+WHOLES = (View.ALBUM, View.NAMED)
 LIST_KINDS = "Spreadsheet (*.csv);;JSON (*.json);;Plain list of paths (*.txt)"
 
 
 class PhotoSender(QObject):
-    """Acts on the selection or, among results with none selected, on all that is found."""
+    """Acts on the selection or, with none, on all that is found or that an album holds."""
+
+    originals_missed = Signal()
 
     def __init__(
         self, services: Services, session: Session, navigation: Navigation, current: CurrentPhotos
@@ -45,13 +48,15 @@ class PhotoSender(QObject):
     def count(self) -> int:
         if (examples := self._current.chosen_examples) is not None:
             return len(examples)
-        narrowed = self._navigation.found is None or self._narrowed
-        return self._current.chosen_count if narrowed else self.found_count
+        has_whole = self._navigation.found is not None or self._navigation.view in WHOLES
+        return self.whole_count if has_whole and not self._narrowed else self._current.chosen_count
 
     @property
-    def found_count(self) -> int:
-        found = self._navigation.found
-        return 0 if found is None else found.count(self._session.search)
+    def whole_count(self) -> int:
+        """Of all that is found, or that an album or a day holds."""
+        if (found := self._navigation.found) is not None:
+            return found.count(self._session.search)
+        return len(self._current.tiles) if self._navigation.view in WHOLES else 0
 
     def open(self) -> None:
         def open_all(photos: list[Photo]) -> str:
@@ -93,15 +98,19 @@ class PhotoSender(QObject):
 
         self._with_originals("drag", MOST_TO_PASS_ON, begin)
 
-    def copy_to(self, all_found: bool = False) -> None:
-        entries, shot = self.entries(all_found), self._shot()
-        count = self.found_count if all_found else self.count
+    def copy_to(self, everything: bool = False) -> None:
+        entries, shot = self.entries(everything), self._shot()
+        count = self.whole_count if everything else self.count
+        tagging = (
+            self._session.collection if self._services.settings["copies_with_keywords"] else None
+        )
 
         def copy(folder: Path, report: ReportProgress, cancel: threading.Event) -> Copies:
             photos = [photo_of(each) for each in takewhile(lambda _: not cancel.is_set(), entries)]
             if cancel.is_set():
                 return Copies(cancelled=True)
-            return copy_photos(photos, folder, report, cancel, shot)
+            keywords = tagging.work.albums.keywords(photos) if tagging else None
+            return copy_photos(photos, folder, report, cancel, shot, keywords)
 
         def begin(folder: Path) -> None:
             self._services.jobs.run(
@@ -165,19 +174,23 @@ class PhotoSender(QObject):
     def _narrowed(self) -> bool:
         return self._current.viewing or bool(self._current.selection)
 
-    def entries(self, all_found: bool = False) -> Iterator[Hit | Photo]:
+    def entries(self, everything: bool = False, with_stacks: bool = False) -> Iterator[Hit | Photo]:
         """What to act on, as it is chosen now. Iterate off the GUI thread."""
         current, found = self._current, self._navigation.found
-        if (examples := current.chosen_examples) is not None and not all_found:
+        if (examples := current.chosen_examples) is not None and not everything:
             entries = iter(examples)
-        elif found is not None and (all_found or not self._narrowed):
+        elif found is not None and (everything or not self._narrowed):
             entries = found.entries(self._session.search)
+        elif self._navigation.view in WHOLES and (everything or not self._narrowed):
+            entries = read_entries(current.tiles.source, Selection((range(len(current.tiles)),)))
         elif current.uses_selection:
             entries = read_entries(current.tiles.source, current.selection)
         elif current.rank is not None:
             entries = read_entries(current.tiles.source, Selection.span(current.rank, current.rank))
         else:
             entries = iter([current.photo] if isinstance(current.photo, Photo) else [])
+        if with_stacks:
+            entries = (each for entry in entries for each in (entry, *getattr(entry, "stack", ())))
         if (collection := self._session.collection) and self._navigation.outdated:
             return map(partial(_followed, collection), entries)
         return entries
@@ -232,6 +245,9 @@ class PhotoSender(QObject):
             counts = {"photo": len(copies.failed), "related file": len(copies.left_behind)}
             what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
             reasons = listed([f"{path}: {why}" for path, why in problems.items()])
+            if any(why == NOT_THERE for why in problems.values()):
+                message += " Morelike is looking for the photos that have moved: then copy again."
+                self.originals_missed.emit()
             dialogs.tell(self._window, f"{what} could not be copied", f"{message}\n\n{reasons}")
         else:
             self._services.notify(message)

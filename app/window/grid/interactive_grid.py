@@ -50,6 +50,7 @@ class InteractiveGrid(PhotoGrid):
         self._line_target: int | None = None  # While the line is dragged: the rank after it.
         self.buttons: Sequence[TileButton] = ()
         self.name_tips = True
+        self.clicks_activate = False  # Otherwise that takes a double click.
         self._pointer: QPoint | None = None
         self._hovered: tuple[int | None, TileButton | None] = (None, None)
         self._pressed_at: QPoint | None = None
@@ -118,6 +119,8 @@ class InteractiveGrid(PhotoGrid):
             self.photos.select(Selection())
         elif button:
             self.pressed.emit(button.name, rank)
+        elif self.clicks_activate:
+            self.activated.emit(rank)
         elif event.modifiers() & Modifier.ShiftModifier:
             self.photos.extend_to(rank)
         elif event.modifiers() & Modifier.ControlModifier:
@@ -229,7 +232,7 @@ class InteractiveGrid(PhotoGrid):
         if self._line_target is not None or (pointer and self.line_rect.contains(pointer)):
             self.viewport().setCursor(shape.SizeVerCursor)
         else:
-            hand = self._hovered[1]
+            hand = self._hovered[1] or (self.clicks_activate and self._hovered[0] is not None)
             self.viewport().setCursor(shape.PointingHandCursor if hand else shape.ArrowCursor)
 
     def describe(self) -> None:

@@ -227,13 +227,13 @@ class CurrentPhotos(PhotoList):
             self.box_drawn.emit()
 
     def back(self) -> None:
-        """Leave the innermost thing: a box, the viewer, a stack, a selection."""
+        """Leave the innermost thing: a box, the viewer, a stack or a day, a selection."""
         if self.box is not None:
             self.set_box(None)
         elif self.viewing:
             self.close_viewer()
-        elif self._navigation.view is View.STACK:
-            self._navigation.close_stack()
+        elif self._navigation.can_go_back:
+            self._navigation.go_back()
         else:
             self.cursor = None
             self.select(Selection())

@@ -16,7 +16,7 @@ def read_doubts(results: Results) -> Doubts:
     if results.verdict == "all" and sum(map(_doubt, hits)) < LEAST_DOUBT:
         hits = []
     # Whoever stops early has still answered some from each part of the ranking.
-    tiles = [tile_of(hit) for start in range(3) for hit in hits[start::3]]
+    tiles = [tile_of(hit) for start in (2, 1, 0) for hit in hits[start::3]]
     return [each for each in results.contradictory if isinstance(each, Photo)], tiles
 
 

@@ -39,8 +39,7 @@ def drawn_box(example: PhotoOrPicture) -> Box | None:
 
 def liked_box_on(example: PhotoOrPicture, search: Search) -> Picture | None:
     """The newest of the liked boxes that were drawn on this photo or picture."""
-    boxes = (each for each in search.like[::-1] if isinstance(each, Picture) and each.box)
-    return next((box for box in boxes if _lies_on(box, example)), None)
+    return next((box for box in search.liked_boxes[::-1] if _lies_on(box, example)), None)
 
 
 def _lies_on(box: Picture, example: PhotoOrPicture) -> bool:

@@ -13,26 +13,24 @@ from .paging import PhotoOrPicture, read_entries
 from .selection import Selection
 
 FIRST_LOOK = 4096  # How far down the ranking a newly marked photo is sought at first.
-SEEN_BELOW = 24  # So many results below the user's line were left out on purpose.
 
 
 class Line(NamedTuple):
-    """The fields of a `Search` that say where the user put the line. All None if they did not."""
+    """The fields of a `Search` that say where the user put the line. Both None if they did not."""
 
     cutoff: int | None = None
     included: str | None = None
-    excluded: str | None = None
 
     @classmethod
     def of(cls, search: Search) -> Self:
-        return cls(search.cutoff, search.included, search.excluded)
+        return cls(search.cutoff, search.included)
 
 
 class FoundPhotos:
     """The tiles of a round: perhaps its liked photos, then every result.
 
-    Results that the user put above the line stay above it in later rounds, and those that they
-    put below it stay below. The chances place the others.
+    The chances place the line until the user does. From then on the results that they put above
+    it lead, so a new order lets none in and drops none.
     """
 
     def __init__(
@@ -40,14 +38,12 @@ class FoundPhotos:
     ) -> None:
         self.ranked, self.line, self.verdict = results, line, results.verdict
         self._round = search
-        self._probable = results.found_count if self.verdict in ("more", "all") else 0
-        above = np.arange(self._probable)
+        above = np.arange(results.found_count if self.verdict in ("more", "all") else 0)
         if line.included is not None:
-            above = np.union1d(above, results.places_of_contents(_decoded(line.included)))
-            above = np.setdiff1d(above, results.places_of_contents(_decoded(line.excluded)))
+            above = results.places_of_contents(_decoded(line.included))
         elif line.cutoff is not None:  # as 0.1.0 stored it
             above = np.arange(min(line.cutoff, len(results)))
-        self.results, self.cutoff = results.with_first(above), len(above)
+        self.results, self.cutoff, self._first = results.with_first(above), len(above), above
         if show_liked is None:  # A finished search opens on what it found.
             show_liked = self.verdict == "all" and not self.cutoff and len(results) > 0
         self.liked = self._likes(search) if show_liked else []
@@ -67,15 +63,10 @@ class FoundPhotos:
 
     def move_line(self, rank: int) -> Line:
         """Put the line before this tile."""
-        count, keys = (
-            min(max(rank - len(self.liked), 0), len(self.results)),
-            self.results.content_keys,
-        )
-        inside, seen = keys(count), keys(max(self.cutoff, count + SEEN_BELOW))
-        # What a filter hides just now keeps its side.
-        included = np.union1d(np.setdiff1d(_decoded(self.line.included), seen), inside)
-        excluded = np.setdiff1d(np.union1d(_decoded(self.line.excluded), seen), inside)
-        self.line = Line(count, _encoded(included), _encoded(excluded))
+        count = min(max(rank - len(self.liked), 0), len(self.results))
+        shown, inside = map(self.results.content_keys, (self.cutoff, count))
+        hidden = np.setdiff1d(_decoded(self.line.included), shown)  # By a filter, just now.
+        self.line = Line(count, _encoded(np.union1d(hidden, inside)))
         self.cutoff, self._last = count, None
         return self.line
 
@@ -90,11 +81,14 @@ class FoundPhotos:
 
     def more_to_find(self, search: Search) -> int:
         """About how many belong below the line. 0 if that is probably all."""
-        if self.verdict == "all" and self.cutoff >= self._probable:
+        if self.verdict == "all" and self.line == Line():
             return 0
         line = len(self.liked) + self.cutoff
         taken = sum(rank >= line for rank in self._ranks_of(search.like))
-        return max(1, round(self.ranked.expected_after(self.cutoff)) - taken)
+        others = np.setdiff1d(np.arange(self.cutoff), self._first)
+        above = np.append(self._first, others)[: self.cutoff]
+        more = self.ranked.expected_outside(above) - taken
+        return 0 if self.verdict == "all" and more < 1 else max(1, round(more))
 
     def selection(self, search: Search) -> Selection:
         """The tiles that are liked now, and the results down to the line but the unliked."""

@@ -21,6 +21,7 @@ class Navigation(QObject):
     changed = Signal()
     content_changed = Signal()
     line_moved = Signal()
+    scope_changed = Signal()  # Not by the tree.
     refreshing = Signal()  # Whatever was read from the collection should be read again.
 
     def __init__(self, tasks: Tasks, jobs: Jobs, session: Session, parent: QObject) -> None:
@@ -36,6 +37,10 @@ class Navigation(QObject):
         self._outdated: set[View] = set()
         self._round_outdated = False  # The collection changed while a round was running.
         self._scopes: dict[View, Filter] = {}
+        self._named = ""  # The title of View.NAMED.
+        self._came_from: View | None = None
+        self._to_choose: Photo | None = None
+        self.keeps_place = False  # The next content is the same view's, after the user's own edit.
         self._where = Filter()
         self._seed = 0
         self._show_liked: bool | None = None  # None until the user says.
@@ -58,9 +63,49 @@ class Navigation(QObject):
         source = self.content.source
         return source if self.view is View.RESULTS and isinstance(source, FoundPhotos) else None
 
-    def go(self, view: View) -> None:
-        self.view = view
+    @property
+    def album(self) -> str | None:
+        return self.scope(View.ALBUM).album if self.view is View.ALBUM else None
+
+    @property
+    def title(self) -> str:
+        return self.album or (self._named if self.view is View.NAMED else self.view.value)
+
+    @property
+    def can_go_back(self) -> bool:
+        return self.view is View.STACK or self._came_from is not None
+
+    def go(self, view: View, came_from: View | None = None) -> None:
+        if View.STACK not in (view, self.view):
+            self._came_from = came_from
+        self.view, self.keeps_place = view, False
         self._load()
+
+    def visit(self, view: View, scope: Filter, title: str = "", at: Photo | None = None) -> None:
+        """Show an album, a folder or whatever else `scope` names, with a way back."""
+        left = self._before_stack if self.view is View.STACK else self.view
+        self._scopes[view], self._named, self._to_choose = scope, title or self._named, at
+        self._forget(view)
+        self.view = left
+        self.go(view, None if view is View.ALBUM else self._came_from if left is view else left)
+        self.scope_changed.emit()
+
+    def go_back(self) -> None:
+        if self.view is View.STACK:
+            self.close_stack()
+        elif self._came_from:
+            self.go(self._came_from)
+
+    def follow_albums(self, old_name: str = "", new_name: str | None = None) -> None:
+        """After albums changed. One may have been renamed or, with no new name, deleted."""
+        if self.scope(View.ALBUM).album == old_name:
+            self._scopes[View.ALBUM] = Filter(album=new_name)
+        self._forget(View.ALBUM)
+        if self._where.album or self._where.not_album:
+            self.mark_outdated()
+        if self.view is View.ALBUM:
+            self.keeps_place = True
+            self._load() if self.album else self._go_to_start()
 
     def open_stack(self, photos: Sequence[Photo]) -> None:
         if self.view is not View.STACK:
@@ -105,7 +150,8 @@ class Navigation(QObject):
         self._outdated, self._round_outdated = kept, self._session.running
         self.changed.emit()
 
-    def refresh(self) -> None:
+    def refresh(self, in_place: bool = False) -> None:
+        self.keeps_place = in_place
         self._drop_duplicates_job()
         self._outdated.clear()
         self._round_outdated = False
@@ -155,7 +201,7 @@ class Navigation(QObject):
     def _follow_filter(self) -> None:
         if self._where != self._session.where:
             self._where = self._session.where
-            browsing = (View.EXPLORE, View.DATES, View.FOLDERS)
+            browsing = (View.EXPLORE, View.DATES, View.FOLDERS, View.ALBUM, View.NAMED)
             self._forget(*browsing)
             if self.view is View.STACK:
                 self.close_stack()
@@ -173,7 +219,7 @@ class Navigation(QObject):
     def _follow_round(self) -> None:
         if self._session.state.shown_round:
             self.go(View.RESULTS)
-        elif self.view in (View.RESULTS, View.STACK):
+        elif self.view in (View.RESULTS, View.STACK, View.EXAMPLES):
             self.go(View.EXPLORE)
 
     def _follow_results(self) -> None:
@@ -195,6 +241,8 @@ class Navigation(QObject):
         elif view is View.DUPLICATES and session.collection:
             self._find_duplicates(session.collection)
             self.changed.emit()
+        elif view is View.EXAMPLES:
+            self._show(view_content.examples(session.search))
         elif view in self._contents:
             self._show(self._contents[view])
         elif reader := self._reader(view):
@@ -240,7 +288,8 @@ class Navigation(QObject):
             return None
         if view is View.EXPLORE:
             return partial(view_content.explore, collection, self._where, self._seed)
-        return partial(view_content.browse, collection, self._where, self.scope(view), view)
+        chosen, self._to_choose = self._to_choose, None
+        return partial(view_content.browse, collection, self._where, self.scope(view), view, chosen)
 
     def _show(self, content: ViewContent, error: str = "") -> None:
         self.loading, self.error = False, error
@@ -250,6 +299,7 @@ class Navigation(QObject):
         if content is not self.content:
             self.content = content
             self.content_changed.emit()
+        self.keeps_place = False
         self.changed.emit()
 
     def _fail(self, error: BaseException) -> None:

@@ -21,21 +21,19 @@ class Questions(PhotoList):
         self._session, self._current = session, current
         self.second_looks: list[Photo] = []
         self.asked: list[Tile] = []
-        self._looked_at: set[Photo] = set()
         self._answered: set[int] = set()
-        session.round_changed.connect(lambda: self._looked_at.update(self.second_looks))
         for signal in (session.restarted, session.collection_changed):
-            signal.connect(self._forget)
+            signal.connect(lambda: self.second_looks.clear())
+        session.round_changed.connect(lambda: session.note_reviewed(self.second_looks))
         session.changed.connect(self._follow_marks)
 
-    @property
-    def left(self) -> int:
-        return len(self.asked) - len(self._answered)
-
     def ask(self, slips: list[Photo], doubtful: list[Tile]) -> None:
-        new = [photo for photo in slips if photo not in self._looked_at]
+        new = [photo for photo in slips if photo.fingerprint not in self._session.search.reviewed]
         self.second_looks = new[:MOST_SECOND_LOOKS]
         self.asked, self._answered = [*map(Tile, self.second_looks), *doubtful], set()
+
+    def awaits_second_look(self, photo: object) -> bool:
+        return any(p == photo and n not in self._answered for n, p in enumerate(self.second_looks))
 
     def begin(self) -> None:
         """Once a grid shows `asked`."""
@@ -49,12 +47,10 @@ class Questions(PhotoList):
             return
         self._answered.add(rank)
         self._session.mark([(self.asked[rank].example, belongs)])
+        self._session.note_reviewed(self.second_looks[rank : rank + 1])
         self._go_to_next(rank)
         if viewing:
             self._current.view(None if self.cursor is None else self.tiles, self.cursor or 0)
-
-    def _forget(self) -> None:
-        self._looked_at, self.second_looks = set(), []
 
     def _follow_marks(self) -> None:
         """A mark given in the grid is an answer too, and an undo takes one back."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from ....core import Collection, CollectionInfo, Filter, Results
+from ....core import Collection, CollectionInfo, Filter, Photo, Results
 from ....core.work import Search, UnderWay
 from ..support.tasks import Tasks
 from .boxes import Box
@@ -130,7 +130,7 @@ class Session(QObject):
     def start(self, examples: Iterable[Markable] = ()) -> None:
         """Begin afresh with the same method and filter. Start over also forgets what to match."""
         blank = replace(self.search, like=(), unlike=(), text=(), unlike_text=())
-        blank = replace(blank, **Line()._asdict())
+        blank = replace(blank, reviewed=(), **Line()._asdict())
         search = marked(blank, ((example, True) for example in examples))
         if search.is_empty:  # A selector that was fitted to the features goes with them.
             selector = search.selector if isinstance(search.selector, str) else None
@@ -151,6 +151,7 @@ class Session(QObject):
         state = self.state
         if 0 <= index < len(state.rounds) and index != state.index:
             search = replace(state.rounds[index], **Line.of(self.search)._asdict())
+            search = replace(search, reviewed=self.search.reviewed)
             self._step(replace(state, search=search, index=index))
 
     def adjust(self, **fields: Any) -> None:
@@ -161,6 +162,24 @@ class Session(QObject):
             for index, each in enumerate(state.rounds)
         )
         self._commit(replace(state, search=replace(state.search, **fields), rounds=rounds))
+
+    def follow_album(self, name: str, new_name: str | None) -> None:
+        """Have every filter follow an album that was renamed or, with no new name, deleted."""
+
+        def follow(search: Search) -> Search:
+            where = search.where or Filter()
+            new: Any = {k: new_name for k in ("album", "not_album") if getattr(where, k) == name}
+            return replace(search, where=replace(where, **new) or None) if new else search
+
+        before = self.state.shown_round
+        self._change_all(follow)
+        if self.state.shown_round != before:
+            self.rerun()
+
+    def note_reviewed(self, photos: Iterable[Photo]) -> None:
+        reviewed = (*dict.fromkeys([*self.search.reviewed, *(p.fingerprint for p in photos)]),)
+        if reviewed != self.search.reviewed and self.state.rounds:
+            self._set_state(replace(self.state, search=replace(self.search, reviewed=reviewed)))
 
     def set_line(self, line: Line) -> None:
         self._commit(replace(self.state, search=replace(self.search, **line._asdict())))
@@ -225,11 +244,7 @@ class Session(QObject):
         def use(moves: Moves | None) -> None:
             had_round = bool(self.state.rounds)
             if moves:  # Nothing is written: the stored searches follow by themselves.
-                for stack in (self.undo_states, self.redo_states):
-                    for place, state in enumerate(list(stack)):
-                        stack[place] = state.changed(moves.apply)
-                self.state = self.state.changed(moves.apply)
-                self.changed.emit()
+                self._change_all(moves.apply)
             if had_round and not self.state.rounds:  # All of its examples were erased.
                 self.rerun()
                 self.round_changed.emit()
@@ -238,6 +253,13 @@ class Session(QObject):
 
         # The round, the banner or indexing tells of whatever made this fail.
         self._tasks.run("background", read, use, lambda _: use(None), key=key)
+
+    def _change_all(self, change: Callable[[Search], Search]) -> None:
+        for stack in (self.undo_states, self.redo_states):
+            for place, state in enumerate(list(stack)):
+                stack[place] = state.changed(change)
+        self.state = self.state.changed(change)
+        self.changed.emit()
 
     def _start_search(self, state: SearchState) -> None:
         if self.keeper and self.state.marks != state.marks and self.search in self.state.latest:

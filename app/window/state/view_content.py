@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from enum import Enum
 
 import numpy as np
 
 from ....core import Collection, Filter, Photo
 from ....core.search.listings import RowListing
+from ....core.starting_points import StartingPoints
 from ....core.text import counted
+from ....core.work import Search
 from .found import FoundPhotos, Line
 from .paging import TileSource
 
@@ -20,6 +23,9 @@ class View(Enum):
     DATES = "Dates"
     FOLDERS = "Folders"
     DUPLICATES = "Duplicates"
+    ALBUM = "Album"
+    NAMED = "Photos"  # What a day, a keyword or some typed text names.
+    EXAMPLES = "Examples"
     STACK = "Stack"
 
 
@@ -40,6 +46,10 @@ class ViewContent:
     summary: str = ""
     sections: Sections | None = None
     captions: bool = False
+    starts: StartingPoints | None = None  # In Explore.
+    days: Sequence[date] = ()  # In Dates: each section's.
+    groups: Sequence[Sequence[Photo]] = ()  # In Duplicates.
+    chosen: int | None = None  # The tile to open on.
 
 
 def found_sections(photos: FoundPhotos) -> Sections | None:
@@ -61,7 +71,7 @@ def found_sections(photos: FoundPhotos) -> Sections | None:
 
 def explore(collection: Collection, where: Filter, seed: int) -> ViewContent:
     source = collection.overview(seed, where, stacked=True)
-    return ViewContent(source, f"A varied sample comes first. {HOW_TO_START}")
+    return ViewContent(source, HOW_TO_START, starts=collection.starting_points(seed, where))
 
 
 def extended(
@@ -74,22 +84,35 @@ def extended(
     if (source := now.after(before)) is None:
         return None
     advice = "Press + on a photo to find more like it, or Shuffle for a varied sample of them all."
-    return ViewContent(source, advice if len(source) > len(before) else shown.summary)
+    summary = advice if len(source) > len(before) else shown.summary
+    return ViewContent(source, summary, starts=collection.starting_points(seed, where))
 
 
-def browse(collection: Collection, where: Filter, scope: Filter, view: View) -> ViewContent:
-    """`scope` is the month or folder chosen in the tree; `where` holds as well."""
+def browse(
+    collection: Collection, where: Filter, scope: Filter, view: View, chosen: Photo | None
+) -> ViewContent:
+    """`scope` is what the view is about, such as a month or an album; `where` holds as well."""
     folders = sorted(filter(None, (where.folder, scope.folder)), key=lambda path: len(path.parts))
     if len(folders) == 2 and not folders[1].is_relative_to(folders[0]):
         return ViewContent()
-    both = replace(
-        where,
-        folder=folders[-1] if folders else None,
-        after=max(filter(None, (where.after, scope.after)), default=None),
-        before=min(filter(None, (where.before, scope.before)), default=None),
-    )
-    source = collection.browse(both, order="date" if view is View.DATES else "folder", stacked=True)
-    return ViewContent(source)
+    limits = {
+        "folder": folders[-1] if folders else None,
+        "after": max(filter(None, (where.after, scope.after)), default=None),
+        "before": min(filter(None, (where.before, scope.before)), default=None),
+    }
+    both = replace(where, **{k: value for k, value in vars(scope).items() if value} | limits)
+    order = "folder" if view is View.FOLDERS else "date"
+    source = collection.browse(both, order=order, stacked=True)
+    content = ViewContent(source, chosen=chosen and source.place_of(chosen))
+    if view is View.DATES:
+        days, sizes = source.days()
+        dates: list[date] = days.tolist()
+        return replace(content, sections=Sections(sizes, lambda n: day_title(dates[n])), days=dates)
+    return content if view is View.FOLDERS else replace(content, summary=counted(len(source)))
+
+
+def day_title(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B %Y}"
 
 
 def position_label(view: View, photo: Photo) -> str:
@@ -118,16 +141,26 @@ def duplicates(
         return (
             counted(len(group), "identical copy", "identical copies")
             if exact
-            else f"{len(group):,} copies of one picture, the best first"
+            else f"{len(group):,} copies, the best first"
         )
 
-    summary = f"{counted(len(groups), 'group')} of copies. {caveats}Morelike never deletes a photo."
-    return ViewContent(photos, summary, Sections(np.array(list(map(len, groups))), title), True)
+    summary = (
+        f"{counted(len(groups), 'group')} of copies. {caveats}Faint lines are the same in all."
+    )
+    sections = Sections(np.array(list(map(len, groups))), title)
+    return ViewContent(photos, summary, sections, True, groups=groups)
 
 
 def stack(photos: Sequence[Photo]) -> ViewContent:
     return ViewContent(
         list(photos),
-        f"{counted(len(photos), 'file holds', 'files hold')} this photo.",
+        f"{counted(len(photos), 'file')}: copies, versions, or the frames of a burst.",
         captions=True,
     )
+
+
+def examples(search: Search) -> ViewContent:
+    titles = [f"More like these: {len(search.like):,}", f"Less like these: {len(search.unlike):,}"]
+    sections = Sections([len(search.like), len(search.unlike)], titles.__getitem__)
+    advice = "L and U change a mark, or take it back."
+    return ViewContent([*search.like[::-1], *search.unlike[::-1]], advice, sections)

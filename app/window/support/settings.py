@@ -11,6 +11,8 @@ DEFAULTS: dict[str, Any] = {
     "theme": "system",
     "tile_size": 176,
     "questions": True,
+    "copies_with_keywords": False,
+    "viewer_info": False,
     "geometry": "",
     "last_collection": "",
     "declined_subject": False,

@@ -36,6 +36,7 @@ class Canvas(QWidget):
         self._current = current
         self.picture: QPixmap | None = None
         self.detail: tuple[QRectF, QPixmap] | None = None  # A sharper part, and where it lies.
+        self.shows_part = True
         self.zoom = 1.0  # Relative to fitting the window.
         self._size = QSizeF(1, 1)
         self._centre = QPointF(0.5, 0.5)
@@ -100,7 +101,7 @@ class Canvas(QWidget):
                 painter.setBrush(Qt.GlobalColor.white)
                 for corner in boxes.corners(box):
                     painter.drawEllipse(corner, 5, 5)
-            elif not self._current.drawing and (counted := self._current.part) is not None:
+            elif self.shows_part and not self._current.drawing and (counted := self._current.part):
                 outline_part(painter, self.on_screen(counted), self.frame)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -18,13 +18,14 @@ from ..state.paging import PagedTiles, PhotoOrPicture, name_of
 from ..state.session import Session
 from ..state.thumbnail_cache import to_qimage
 from ..support.tasks import OnError
-from ..support.text import byte_size, date_taken, dotted
+from ..support.text import date_taken, dotted
 from ..widgets.actions import Actions
 from ..widgets.controls import STRETCH, ElidedLabel, column, frame, label, row
 from ..widgets.services import Services
 from .canvas import Canvas
+from .info import InfoPanel
 
-SETTLE_MS = 120
+SETTLE_MS, SLIDE_MS = 120, 4000
 HINT = "Drag a box to search for a part"
 MATCHED_HINT = "The outline is where it matched"
 TAKEN_HINT = "The outline is the part that counts. Drag a box to redraw it"
@@ -39,6 +40,7 @@ WITHOUT_PARTS = (
 class Viewer(QFrame):
     sharpened = Signal()
     menu_wanted = Signal(QPoint)
+    filling_changed = Signal(bool)  # It wants the whole screen, or gives it back.
 
     def __init__(
         self,
@@ -59,10 +61,14 @@ class Viewer(QFrame):
         self.canvas = Canvas(current)
         self._name = ElidedLabel("heading", Qt.TextElideMode.ElideMiddle)
         self._place, self._facts, self._hint = label(role="muted"), label(), ElidedLabel("muted")
-        self._path = ElidedLabel("muted", Qt.TextElideMode.ElideMiddle)
+        self.info = InfoPanel(services, session, actions)
+        self.fills_screen = False
+        self.slideshow = QTimer(self, interval=SLIDE_MS)
+        self.slideshow.timeout.connect(self._next_slide)
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settle.timeout.connect(self._load_detail)
         self._build(actions)
+        services.theme.keep_dark(self)
         self.setFocusProxy(self.canvas)
         actions.attach_to_photos(self.canvas)
         actions.bind_keys("viewer", self.canvas)
@@ -83,15 +89,48 @@ class Viewer(QFrame):
     def toggle_zoom(self) -> None:
         self.canvas.toggle_zoom()
 
+    def fill_screen(self, fills: bool) -> None:
+        """With nothing but the photo."""
+        if not fills:
+            self.slideshow.stop()
+        if fills != self.fills_screen:
+            self.fills_screen = fills
+            self._show_bars()
+            self.filling_changed.emit(fills)
+
+    def toggle_slideshow(self) -> None:
+        if self.slideshow.isActive():
+            self.slideshow.stop()
+            self._services.notify("Paused. P goes on, and Esc leaves.")
+            return
+        if not self._current.viewing:
+            self._current.toggle_viewer()
+        self.fill_screen(True)
+        self.slideshow.start()
+
+    def toggle_info(self) -> None:
+        settings = self._services.settings
+        settings["viewer_info"] = not (settings["viewer_info"] and self._current.viewing)
+        if not self._current.viewing:
+            self._current.toggle_viewer()
+        self._show_bars()
+        self.info.describe(self._example)
+
+    def _next_slide(self) -> None:
+        current = self._current
+        if current.box is None and current.viewed_rank + 1 < len(current.viewed_tiles or ()):
+            current.step_viewer(1)
+        else:
+            self.fill_screen(False)
+
     def _build(self, actions: Actions) -> None:
-        icon, text = actions.icon_button, actions.text_button
+        text = actions.text_button
+        marking = (text("like"), text("unlike"), 10, text("more_like"), text("choose_part"))
         top = row(
-            *(icon("back"), self._name, 6, self._place, STRETCH),
-            *(text("like"), text("unlike"), 10, text("more_like"), text("choose_part"), 10),
-            *(icon("smaller"), icon("larger"), 10, icon("previous"), icon("next")),
-            margins=(10, 8, 10, 8),
+            text("back"), self._name, 6, self._place, STRETCH, *marking, margins=(10, 8, 10, 8)
         )
-        self._facts_bar = frame(row(self._facts, 10, self._path, STRETCH, self._hint))
+        looking = map(text, ("previous", "next", "info", "slideshow", "full_screen"))
+        self._facts_bar = frame(row(self._facts, 10, self._hint, STRETCH, *looking, spacing=2))
         self._advice = ElidedLabel()
         choices = (text("add_part"), text("unlike_part"), text("find_part", primary=True))
         self._box_bar = frame(row(self._advice, STRETCH, text("back", "Cancel"), *choices))
@@ -103,11 +142,14 @@ class Viewer(QFrame):
         actions["yes"].enabledChanged.connect(self._question.setVisible)
         top.insertWidget(4, self._question)
         bars = (self._facts_bar, self._box_bar, self._drawing_bar)
-        bottom = frame(column(*bars, margins=(16, 0, 12, 0)), "status")
-        bottom.setFixedHeight(48)
-        self.setProperty("role", "page")
-        layout = column(frame(top, "toolbar"), self.canvas, bottom, spacing=0)
-        layout.setStretchFactor(self.canvas, 1)
+        self._top = frame(top, "toolbar")
+        self._bottom = frame(column(*bars, margins=(16, 0, 12, 0)), "status")
+        self._bottom.setFixedHeight(48)
+        self.setProperty("role", "cinema")
+        middle = row(self.canvas, self.info, spacing=0)
+        middle.setStretchFactor(self.canvas, 1)
+        layout = column(self._top, middle, self._bottom, spacing=0)
+        layout.setStretchFactor(middle, 1)
         self.setLayout(layout)
         self._show_bars()
 
@@ -119,6 +161,9 @@ class Viewer(QFrame):
         self._example, self._offline = None, False
         if not self._current.viewing:
             self._sharp.clear()
+            self.fill_screen(False)
+        elif self.slideshow.isActive():
+            self.slideshow.start()  # A photo that was stepped to gets its whole time.
         self.canvas.reset()
         self._present()
 
@@ -150,24 +195,22 @@ class Viewer(QFrame):
         self._place.setText(f"{self._current.viewed_rank + 1:,} of {count:,}" if count > 1 else "")
         self._show_bars()
         self.canvas.setAccessibleDescription(self._name.text())
+        if self._services.settings["viewer_info"]:
+            self.info.describe(example)
         if isinstance(example, Photo):
             taken, pixels = example.taken, f"{example.width} × {example.height}"
-            facts = (
-                taken and date_taken(taken),
-                example.camera,
-                pixels,
-                byte_size(example.size),
-            )
-            self._facts.setText(dotted(*facts))
-            self._path.setText(str(example.path))
+            self._facts.setText(dotted(taken and date_taken(taken), pixels))
         else:
             outside = "A picture from outside the collection"
             self._facts.setText("The picture that this box is on" if example.box else outside)
-            self._path.setText("")
 
     def _show_bars(self) -> None:
         current = self._current
         boxed = current.box is not None
+        self._top.setVisible(not self.fills_screen)
+        self._bottom.setVisible(not self.fills_screen or boxed or current.drawing)
+        self.info.setVisible(self._services.settings["viewer_info"] and not self.fills_screen)
+        self.canvas.shows_part = not self.fills_screen
         self._facts_bar.setVisible(not (boxed or current.drawing))
         self._box_bar.setVisible(boxed and not current.drawing)
         self._drawing_bar.setVisible(current.drawing)

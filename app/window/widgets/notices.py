@@ -10,11 +10,14 @@ from ....core.text import readable
 from .controls import button, column, frame, icon_button, label, row
 from .theme import Theme
 
+URGENCY = {"warning": 1, "offline": 1, "download": -1}  # by icon
 TOAST_MS = 3000
 TOAST_MS_PER_LETTER = 40
 
 
 class Banners(QFrame):
+    """One shows at a time: the most urgent, and of those the oldest."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
@@ -55,7 +58,10 @@ class Banners(QFrame):
             close.triggered.connect(lambda: (self._hide(name), dismissed()))
             self._theme.decorate(close, "close")
             layout.addWidget(icon_button(close))
+        banner.setProperty("urgency", URGENCY.get(icon, 0))
+        banner.hide()
         self._column.addWidget(banner)
+        self._show_first()
 
     def remove(self, name: str) -> None:
         self._texts.pop(name, None)
@@ -69,6 +75,12 @@ class Banners(QFrame):
         if banner := self.shown.pop(name, None):
             banner.hide()
             banner.deleteLater()
+            self._show_first()
+
+    def _show_first(self) -> None:
+        first = max(self.shown.values(), key=lambda each: each.property("urgency"), default=None)
+        for banner in self.shown.values():
+            banner.setVisible(banner is first)
 
 
 class Toast(QLabel):

@@ -57,6 +57,7 @@ class Theme(QObject):
         self._sheet = Template((RESOURCES / "window.qss").read_text("utf-8"))
         self._drawings = {p.stem: p.read_text("utf-8") for p in APP_ICON.parent.glob("*.svg")}
         self._glyphs: dict[tuple[str, str, int], QPixmap] = {}
+        self._dark_parts: list[QWidget] = []
         self.choose(choice)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
 
@@ -80,29 +81,47 @@ class Theme(QObject):
     def decorate(self, target: QAction | QAbstractButton, name: str) -> None:
         """Give a button or action an icon that follows the theme."""
         target.setProperty("glyph", name)
+        in_dark = isinstance(target, QWidget) and any(
+            p.isAncestorOf(target) for p in self._dark_parts
+        )
+        colours = self._colours(True) if in_dark else self.colours
         primary = target.property("role") == "primary"
-        icon = QIcon(self.glyph(name, self.colours.on_accent if primary else self.colours.text))
-        icon.addPixmap(self.glyph(name, self.colours.faint), QIcon.Mode.Disabled)
+        icon = QIcon(self.glyph(name, colours.on_accent if primary else colours.text))
+        icon.addPixmap(self.glyph(name, colours.faint), QIcon.Mode.Disabled)
         target.setIcon(icon)
+
+    def keep_dark(self, part: QWidget) -> None:
+        """Whatever the theme is. Call it once the part has its buttons."""
+        self._dark_parts.append(part)
+        part.setStyleSheet(self._style(self._colours(True)))
+        self._decorate_within(part)
+
+    def _colours(self, dark: bool) -> Colours:
+        return Colours(dark, **self._palettes["dark" if dark else "light"])
+
+    def _style(self, colours: Colours) -> str:
+        return self._sheet.safe_substitute(
+            asdict(colours),
+            tint=colours.tint,
+            faint=colours.faint,
+            accent_hover=_mix(colours.accent, colours.text, 0.15),
+            icons=APP_ICON.parent.as_posix(),
+        )
+
+    def _decorate_within(self, part: QWidget) -> None:
+        for kind in (QAction, QAbstractButton):
+            for target in part.findChildren(kind):
+                if name := target.property("glyph"):
+                    self.decorate(target, name)
 
     def _apply(self) -> None:
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        dark = system_dark if self.choice == "system" else self.choice == "dark"
-        self.colours = colours = Colours(dark, **self._palettes["dark" if dark else "light"])
-        QApplication.setPalette(_palette(colours))
-        self._window.setStyleSheet(
-            self._sheet.safe_substitute(
-                asdict(colours),
-                tint=colours.tint,
-                faint=colours.faint,
-                accent_hover=_mix(colours.accent, colours.text, 0.15),
-                icons=APP_ICON.parent.as_posix(),
-            )
+        self.colours = self._colours(
+            system_dark if self.choice == "system" else self.choice == "dark"
         )
-        for kind in (QAction, QAbstractButton):
-            for target in self._window.findChildren(kind):
-                if name := target.property("glyph"):
-                    self.decorate(target, name)
+        QApplication.setPalette(_palette(self.colours))
+        self._window.setStyleSheet(self._style(self.colours))
+        self._decorate_within(self._window)
         self.changed.emit()
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from ....features.decoding import Undecodable
 from ....features.decoding.dates import Date, from_utc, is_real, most_precise
-from ....features.decoding.xmp import xmp_date
+from ....features.decoding.tags import Tags
+from ....features.decoding.xmp import read_xmp
 from ..store.records import from_seconds
 from .fingerprint import file_state
 from .name_dates import date_in_name
@@ -22,15 +23,15 @@ def is_takeout(sidecar_name: str) -> bool:
     return sidecar_name.lower().endswith(".json")
 
 
-def read_sidecar(path: str) -> Date | None:
+def read_sidecar(path: str) -> tuple[Date | None, Tags]:
     """Raises OSError if it cannot be read now. Any content that holds no date gives None."""
     try:
         file_state(path)  # opening a pipe would hang, and an online-only file would be downloaded
     except Undecodable:
-        return None
+        return None, Tags()
     with open(path, "rb") as file:
         data = file.read(SIDECAR_BYTES)
-    return _takeout_date(data) if is_takeout(path) else xmp_date(data)
+    return (_takeout_date(data), Tags()) if is_takeout(path) else read_xmp(data)
 
 
 def _takeout_date(data: bytes) -> Date | None:

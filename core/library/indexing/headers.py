@@ -8,7 +8,7 @@ from typing import Any
 
 from ....features.decoding.dates import Date, is_real
 from ..reports import Meter
-from ..store.records import HeaderFacts, from_seconds, to_seconds
+from ..store.records import HeaderFacts, from_seconds, to_columns, to_seconds
 from ..store.writer import Writer
 from .pool import Job
 
@@ -51,9 +51,10 @@ class HeaderReader:
             date = Date(from_seconds(earlier), True)  # the decoder read tags that Exiv2 cannot
         values = (date and to_seconds(date.moment), bool(date and date.is_original))
         self._db.execute(
-            "UPDATE contents SET (taken, is_original, camera, width, height, header_due) "
-            "= (?, ?, coalesce(?, camera), ?, ?, 0) WHERE row = ?",
-            (*values, facts.camera, *facts.size, row),
+            "UPDATE contents SET "
+            "(taken, is_original, camera, width, height, rating, keywords, header_due) "
+            "= (?, ?, coalesce(?, camera), ?, ?, ?, ?, 0) WHERE row = ?",
+            (*values, facts.camera, *facts.size, *to_columns(facts.tags), row),
         )
         self._count()
 

@@ -1,4 +1,4 @@
-"""Works out what depends on a file's name and neighbours: its shot, and its date.
+"""Works out what depends on a file's name and neighbours: its shot, burst, date and tags.
 
 The catalogue's triggers list each file that is new, moved, changed or gone in `unsettled`.
 """
@@ -11,22 +11,25 @@ from functools import lru_cache
 from pathlib import Path
 
 from ....features.decoding.dates import Date
+from ....features.decoding.tags import Tags
 from ..errors import Damaged
-from ..store.records import from_seconds, to_seconds
+from ..store.records import from_columns, from_seconds, to_columns, to_seconds
 from ..store.thumbnail_packs import LOCATION_COLUMNS, PackLocation, read_thumbnail
 from ..store.writer import Writer
+from .bursts import link_frames
 from .dating import choose_date, is_takeout, read_sidecar
 from .shots import ShotFile, find_shots
 
 _BATCH = 2000
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _FILES = """
-SELECT files.id, root, path, files.name, row, formats.name, taken, is_original, camera
+SELECT files.id, root, path, files.name, row, formats.name, taken, is_original, camera,
+       rating, keywords
 FROM files CROSS JOIN folders ON folder = folders.id CROSS JOIN contents USING (row)
            CROSS JOIN formats ON format = formats.id
 WHERE gone IS NULL AND """
 _SIDECARS = f"""
-SELECT files.id, folder, sidecars.name, taken, is_original, due AND NOT offline
+SELECT files.id, folder, sidecars.name, taken, is_original, rating, keywords, due AND NOT offline
 FROM files CROSS JOIN sidecars USING (folder) CROSS JOIN folders ON folder = folders.id
 WHERE photo = files.name AND files.id {_AMONG} ORDER BY length(sidecars.name) DESC"""
 _RAW_WITH_SIDECAR = """
@@ -35,7 +38,7 @@ SELECT files.id FROM sidecars INDEXED BY sidecars_by_name CROSS JOIN files USING
 WHERE (folder, sidecars.name) = (?, ?) AND files.name = photo AND gone IS NULL
     AND formats.name = 'raw'"""
 
-Sidecar = tuple[int, bytes, Date]  # its folder, name and date
+Sidecar = tuple[int, bytes, Date | None, Tags]  # its folder, name, date and tags
 
 
 def list_unread_sidecars(writer: Writer) -> None:
@@ -69,25 +72,31 @@ def _date(seconds: int | None, is_original: int) -> Date | None:
 class _Batch:
     def __init__(self, writer: Writer, roots: dict[int, Path]) -> None:
         self._writer, self._db, self._roots = writer, writer.db, roots
+        self._tags: dict[int, Tags] = {}  # each file's own
 
     def run(self, batch: list[int]) -> None:
         files = self._with_relatives(batch)
         sidecars = self._sidecars(files)
         changes = []
-        for shot in find_shots(files.values(), lru_cache(256)(self._thumbnail)):
-            dates = [self._date_of(file, shot, sidecars.get(file.id, [])) for file in shot]
+        thumbnail = lru_cache(256)(self._thumbnail)
+        for shot in find_shots(files.values(), thumbnail):
+            dates, tags = zip(
+                *(self._facts_of(file, shot, sidecars.get(file.id, [])) for file in shot),
+                strict=True,
+            )
             shared = next((date for date in dates if date and date.is_original), None)
             leader = shot[0].id if len(shot) > 1 else None
-            for file, date in zip(shot, dates, strict=True):
+            for file, date, its_tags in zip(shot, dates, tags, strict=True):
                 date = date if date and date.is_original else shared or date
                 differs = date and date.moment != (file.date and file.date.moment)
                 seconds = to_seconds(date.moment) if date and differs else None
-                changes.append((*file.keys, leader, seconds, file.id))
+                changes.append((*file.keys, leader, seconds, *to_columns(its_tags), file.id))
+        columns, values = "(place_key, time_key, shot, dated, rated, tagged)", "(?1,?2,?3,?4,?5,?6)"
         self._db.executemany(
-            "UPDATE files SET (place_key, time_key, shot, dated) = (?1, ?2, ?3, ?4) "
-            "WHERE id = ?5 AND (place_key, time_key, shot, dated) IS NOT (?1, ?2, ?3, ?4)",
+            f"UPDATE files SET {columns} = {values} WHERE id = ?7 AND {columns} IS NOT {values}",
             changes,
         )
+        link_frames(self._db, files.values(), thumbnail)
 
     def _with_relatives(self, batch: list[int]) -> dict[int, ShotFile]:
         """These files, and all that may be of one shot with them or were so until now."""
@@ -100,9 +109,10 @@ class _Batch:
             found = self._db.execute(f"{_FILES} files.id {_AMONG}", (chosen,)).fetchall()
             new = [
                 ShotFile(id, root, os.fsdecode(path), os.fsdecode(name), row, format, date, camera)
-                for id, root, path, name, row, format, taken, is_original, camera in found
+                for id, root, path, name, row, format, taken, is_original, camera, *_ in found
                 for date in [_date(taken, is_original)]
             ]
+            self._tags.update((record[0], from_columns(*record[-2:])) for record in found)
             files.update((file.id, file) for file in new)
             shots = self._db.execute(f"SELECT shot FROM files WHERE id {_AMONG}", (chosen,))
             ids = self._having("shot", (shot for (shot,) in shots))
@@ -125,35 +135,35 @@ class _Batch:
         return None
 
     def _sidecars(self, files: dict[int, ShotFile]) -> dict[int, list[Sidecar]]:
-        """Each file's dated sidecars, NAME.ext.xmp before NAME.xmp. New ones are read now."""
+        """Each file's sidecars, NAME.ext.xmp before NAME.xmp. New ones are read now."""
         sidecars: dict[int, list[Sidecar]] = {}
         found = self._db.execute(_SIDECARS, (json.dumps(list(files)),)).fetchall()
-        for id, folder, name, taken, is_original, due in found:
-            date, file = _date(taken, is_original), files[id]
+        for id, folder, name, taken, is_original, rating, keywords, due in found:
+            date, tags, file = _date(taken, is_original), from_columns(rating, keywords), files[id]
             if due and file.root in self._roots:
                 with suppress(OSError):  # it stays due, and its earlier date holds meanwhile
                     path = os.path.join(self._roots[file.root], file.folder, os.fsdecode(name))
-                    date = read_sidecar(path)
+                    date, tags = read_sidecar(path)
                     values = (to_seconds(date.moment), date.is_original) if date else (None, False)
                     self._db.execute(
-                        "UPDATE sidecars SET (taken, is_original, due) = (?, ?, 0) "
-                        "WHERE (folder, photo, name) = (?, ?, ?)",
-                        (*values, folder, os.fsencode(file.name), name),
+                        "UPDATE sidecars SET (taken, is_original, rating, keywords, due) "
+                        "= (?, ?, ?, ?, 0) WHERE (folder, photo, name) = (?, ?, ?)",
+                        (*values, *to_columns(tags), folder, os.fsencode(file.name), name),
                     )
-            if date:
-                sidecars.setdefault(id, []).append((folder, name, date))
+            if date or tags != Tags():
+                sidecars.setdefault(id, []).append((folder, name, date, tags))
         return sidecars
 
-    def _date_of(
+    def _facts_of(
         self, file: ShotFile, shot: list[ShotFile], sidecars: list[Sidecar]
-    ) -> Date | None:
-        xmp, takeout = [], None
-        for folder, name, date in sidecars:
+    ) -> tuple[Date | None, Tags]:
+        xmp, takeout, tags = [], None, Tags()
+        for folder, name, date, its_tags in sidecars:
             if is_takeout(os.fsdecode(name)):
                 takeout = date
                 continue
             # NAME.xmp beside a RAW is the RAW's, and says nothing of an unrelated NAME.jpg.
             raws = {id for (id,) in self._db.execute(_RAW_WITH_SIDECAR, (folder, name))}
             if not raws or any(each.id in raws for each in shot):
-                xmp.append(date)
-        return choose_date(file.date, xmp, takeout, file.name)
+                xmp, tags = xmp + [date] * bool(date), tags.over(its_tags)
+        return choose_date(file.date, xmp, takeout, file.name), tags.over(self._tags[file.id])

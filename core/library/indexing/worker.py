@@ -17,6 +17,7 @@ from PIL import Image
 from ....features import decoding
 from ....features.decoding.dates import Date
 from ....features.decoding.installation import is_import_failure
+from ....features.decoding.tags import Tags
 from ....features.errors import MorelikeError
 from ....features.sets import load_extractor
 from ....features.thumbnail import encode_thumbnail, open_thumbnail
@@ -34,9 +35,9 @@ def decode_file(path: str, state: FileState, reserve: Callable[[int], None]) -> 
     try:
         decoded = decoding.decode(Path(path), reserve=reserve)
         date, camera = decoded.metadata.date, decoded.metadata.camera
-        # Most photos end here, at no cost. A RAW's own tags may be newer than its preview's.
+        header_date, header_camera, tags = _header(path, decoded.format)
+        # A RAW's own tags may be newer than its preview's.
         if decoded.format == "raw" or not (date and date.is_original):
-            header_date, header_camera = _date_and_camera(path, decoded.format)
             is_better = header_date and (not date or header_date.is_original >= date.is_original)
             date, camera = header_date if is_better else date, header_camera or camera
     finally:
@@ -44,7 +45,7 @@ def decode_file(path: str, state: FileState, reserve: Callable[[int], None]) -> 
     thumbnail = encode_thumbnail(decoded.image)
     facts = (decoded.width, decoded.height, decoded.format, date.moment if date else None, camera)
     codes = {"look": _codes("look", thumbnail)}
-    return DecodedPhoto(thumbnail, *facts, codes, bool(date and date.is_original))
+    return DecodedPhoto(thumbnail, *facts, codes, bool(date and date.is_original), tags)
 
 
 def read_header(path: str, stamp: int, format: str, size: tuple[int, int]) -> HeaderFacts:
@@ -54,16 +55,19 @@ def read_header(path: str, stamp: int, format: str, size: tuple[int, int]) -> He
         from ....features.decoding.raw import on_sensor, sensor_size
 
         size = on_sensor(size, sensor_size(Path(path)))
-    return HeaderFacts(*_date_and_camera(path, format), size)
+    date, camera, tags = _header(path, format)
+    return HeaderFacts(date, camera, size, tags)
 
 
-def _date_and_camera(path: str, format: str) -> tuple[Date | None, str | None]:
+def _header(path: str, format: str) -> tuple[Date | None, str | None, Tags]:
     from ....features.decoding.header import Header
 
-    metadata = Header.of(Path(path)).metadata()
+    header = Header.of(Path(path))
+    metadata = header.metadata()
     date = metadata.date
     # A RAW is neither scanned nor edited, so any date in it is the camera's.
-    return Date(date.moment, True) if date and format == "raw" else date, metadata.camera
+    date = Date(date.moment, True) if date and format == "raw" else date
+    return date, metadata.camera, header.tags()
 
 
 def _require_unchanged(path: str, stamp: int) -> None:

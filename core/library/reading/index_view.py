@@ -22,13 +22,14 @@ from ..shot_names import version_of
 from ..snapshot import Snapshot
 from ..store import catalogue
 from ..store.file_columns import FileColumns
-from ..store.records import from_seconds
+from ..store.records import from_columns, from_seconds
 from ..store.thumbnail_packs import LOCATION_COLUMNS, PackLocation, read_thumbnail
 
 _CACHED_PHOTOS = 30_000
 _PHOTOS = """
 SELECT files.id, root, path, files.name, fingerprint, width, height, formats.name,
-       coalesce(dated, taken), camera, size, offline OR evicted, iif(is_original, taken, NULL)
+       coalesce(dated, taken), camera, size, offline OR evicted, iif(is_original, taken, NULL),
+       rated, tagged
 FROM files JOIN folders ON folder = folders.id JOIN contents USING (row)
            JOIN formats ON format = formats.id WHERE """
 
@@ -199,6 +200,27 @@ class IndexView:
         return ids
 
     @cached_property
+    def ids_by_keyword(self) -> dict[str, NDArray[np.int64]]:
+        """The searchable files that have each keyword. Its commonest letter case stands for all."""
+        query = (
+            "SELECT tagged, group_concat(id) FROM files INDEXED BY files_by_keywords "
+            "WHERE tagged NOT NULL GROUP BY tagged ORDER BY count(*) DESC"
+        )
+        spellings: dict[str, str] = {}
+        lists: dict[str, list[str]] = {}
+        for keywords, ids in self.query(query):
+            for word in json.loads(keywords):
+                lists.setdefault(spellings.setdefault(word.casefold(), word), []).append(ids)
+        found = ((word, self.live_ids(",".join(texts))) for word, texts in lists.items())
+        return {word: np.unique(ids) for word, ids in found if len(ids)}
+
+    def live_ids(self, text: str | None) -> NDArray[np.int64]:
+        """The searchable files among ids that SQLite has joined with commas."""
+        ids = np.fromstring(text or "", np.int64, sep=",")
+        ids = ids[ids < len(self.files.live)]
+        return ids[self.files.live[ids]]
+
+    @cached_property
     def ids_by_path(self) -> NDArray[np.int64]:
         """Every searchable file's id, by folder and then by name."""
         ordered = (
@@ -211,11 +233,9 @@ class IndexView:
         start = 0
         while text and start < len(text):  # in pieces, because parsing holds the GIL
             stop = text.rfind(",", start, start + 500_000)
-            parts.append(np.fromstring(text[start:stop], np.int64, sep=","))
+            parts.append(self.live_ids(text[start:stop]))
             start = stop + 1
-        ids = np.concatenate(parts)
-        ids = ids[ids < len(self.files.live)]
-        return ids[self.files.live[ids]]
+        return np.concatenate(parts)
 
     def _candidate_paths(self, relative: str) -> list[Path]:
         """What a relative path may stand for, given that roots were added or removed since."""
@@ -276,7 +296,9 @@ class IndexView:
             taken, camera_time = (None if t is None else from_seconds(t) for t in (taken, rest[3]))
             facts = (row, width, height, format, taken, rest[0], rest[1], bool(rest[2]))
             place = (folder / name, prefix + name)
-            photos.append(Photo(id, *place, fingerprint.hex(), *facts, *identity, camera_time))
+            rating, keywords = from_columns(*rest[4:])
+            later = camera_time, rating, keywords
+            photos.append(Photo(id, *place, fingerprint.hex(), *facts, *identity, *later))
         return photos
 
     def _placeholder(self, file: int) -> Photo:

@@ -138,7 +138,12 @@ class Reader:
                     and (earlier.manifest, earlier.offline_folders) == (known, offline)
                     and earlier.snapshot.live is snapshot.live
                 ):
-                    view.subsets = earlier.subsets
+                    # Names, ratings and keywords are not in the arrays, and may have changed.
+                    view.subsets = {
+                        (where, stacked): subset
+                        for (where, stacked), subset in earlier.subsets.copy().items()
+                        if not (where and (where.name or where.rating or where.keyword))
+                    }
         self._stamps, self._recheck_until = stamps, time.monotonic() + _RECHECK_SECONDS
         return view
 

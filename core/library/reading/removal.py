@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...photos import Photo, PhotoRef
 from .index_view import IndexView
-from .subset import folders_under
+from .passing import folders_under
 
 _FILES = "files JOIN folders ON folder = folders.id"
 

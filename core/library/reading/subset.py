@@ -1,20 +1,15 @@
 """The files that pass a filter, grouped by matrix row or, when stacked, by stack."""
 
-import os
 import threading
-from datetime import date
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ....features.errors import MorelikeError
 from ...filters import Filter
-from .index_view import IndexView, composed
+from .index_view import IndexView
+from .passing import passing
 
-_DAY = 86_400
-_SHAPES = {"landscape": 1, "square": 0, "portrait": -1}
 _CACHED_SUBSETS = 3
 
 
@@ -25,7 +20,7 @@ class Subset:
         self.stacked = stacked
         self._offline_folders = view.offline_folders
         self._files = files = view.files
-        self.passes = _passing(view, where) if where else files.live
+        self.passes = passing(view, where) if where else files.live
         rows = len(view.snapshot.live)
         self._leaders = self._leading_rows(rows, view.format_ids.get("raw")) if stacked else None
         ids = np.flatnonzero(self.passes)
@@ -76,13 +71,15 @@ class Subset:
     def _leading_rows(self, rows: int, raw_format: int | None) -> NDArray[np.int32] | None:
         """Map each row to the one that leads its stack; None when each leads its own."""
         files = self._files
-        ids = np.flatnonzero(self.passes & (files.shot > 0))
+        bursts = _bursts(files.follows)
+        ids = np.flatnonzero(self.passes & ((files.shot > 0) | (bursts > 0)))
         if not len(ids):
             return None
-        their_rows, shots = files.row[ids], files.shot[ids]
+        their_rows = files.row[ids]
+        shots, bursts = (np.where(each[ids] > 0, each[ids], ids) for each in (files.shot, bursts))
         online = np.zeros(rows, bool)
-        passing = np.flatnonzero(self.passes)
-        online[files.row[passing[~self._are_offline(passing)]]] = True
+        shown = np.flatnonzero(self.passes)
+        online[files.row[shown[~self._are_offline(shown)]]] = True
         # The lowest rank leads: online, then not RAW, then the shot's first file, then by content.
         ranks = their_rows | (files.key[ids] >> np.uint64(36)).astype(np.int64) << 32
         ranks |= (their_rows != files.row[shots]).astype(np.int64) << 60
@@ -90,7 +87,7 @@ class Subset:
         ranks |= (~online[their_rows]).astype(np.int64) << 62
         # A copy may join two shots into one stack, so the lowest rank spreads until it is steady.
         while True:
-            spread = _lowest_by(their_rows, _lowest_by(shots, ranks))
+            spread = _lowest_by(their_rows, _lowest_by(bursts, _lowest_by(shots, ranks)))
             if np.array_equal(spread, ranks):
                 break
             ranks = spread
@@ -99,7 +96,18 @@ class Subset:
         return leaders
 
 
-def _lowest_by(groups: NDArray[np.int32], values: NDArray[np.int64]) -> NDArray[np.int64]:
+def _bursts(follows: NDArray[np.int32]) -> NDArray[np.int32]:
+    """By file id, the id of its burst's first frame, or 0."""
+    firsts, later = follows.copy(), np.flatnonzero(follows)
+    for _ in range(len(later).bit_length()):  # each step doubles the reach
+        if not (further := firsts[firsts[later]]).any():
+            break
+        firsts[later] = np.where(further > 0, further, firsts[later])
+    firsts[firsts[later]] = firsts[later]
+    return firsts
+
+
+def _lowest_by(groups: NDArray[np.integer], values: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each value, the lowest in its group."""
     lowest = np.full(groups.max() + 1, np.iinfo(np.int64).max)
     np.minimum.at(lowest, groups, values)
@@ -117,50 +125,3 @@ def subset_of(view: IndexView, where: Filter | None, stacked: bool) -> Subset:
         if len(recent) > _CACHED_SUBSETS:
             del recent[next(iter(recent))]
     return subset
-
-
-def folders_under(view: IndexView, folder: Path) -> list[int]:
-    """The ids of a folder, which is absolute or relative to the collection, and of those below."""
-    given = folder if folder.is_absolute() else view.manifest.absolute(folder)
-    spellings = {Path(spell(given)) for spell in (os.path.abspath, os.path.realpath) if given}
-    places = [place for path in spellings for place in view.manifest.places(path)]
-    for number, root in view.manifest.roots.items():
-        if any(root.is_relative_to(path) for path in spellings):
-            places.append((number, ""))
-    query = (
-        "SELECT id FROM folders WHERE root = ?1 "
-        "AND (length(?2) = 0 OR path = ?2 OR substr(path, 1, length(?3)) = ?3)"
-    )
-    ids = {
-        id
-        for root, path in set(places)
-        for (id,) in view.query(query, root, os.fsencode(path), os.fsencode(path + "/"))
-    }
-    if not ids:
-        starts = tuple(os.path.join(composed(path), "") for path in spellings)
-        for path, its_ids in view.folders_by_spelling.items():
-            if (path + os.sep).startswith(starts):
-                ids.update(its_ids)
-    if not (places or ids):
-        raise MorelikeError(f"The folder {folder} is not in this collection")
-    return sorted(ids)
-
-
-def _day(day: date) -> int:
-    return (day.toordinal() - date(1970, 1, 1).toordinal()) * _DAY
-
-
-def _passing(view: IndexView, where: Filter) -> NDArray[np.bool_]:
-    files = view.files
-    passes = files.live.copy()
-    if where.folder is not None:
-        passes &= np.isin(files.folder, np.array(folders_under(view, where.folder), np.int32))
-    if where.after:
-        passes &= files.date >= _day(where.after)
-    if where.before:
-        passes &= files.date < _day(where.before) + _DAY
-    if where.orientation:
-        passes &= files.shape == _SHAPES[where.orientation]
-    if where.formats:
-        passes &= np.isin(files.format, [view.format_ids.get(name, 0) for name in where.formats])
-    return passes

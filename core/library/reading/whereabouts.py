@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....features.errors import MorelikeError
 from ...photos import Photo, PhotoRef
 from .index_view import IndexView
-from .subset import folders_under
+from .passing import folders_under
 
 _LANDMARKS = 15
 _PHOTOS_IN = (

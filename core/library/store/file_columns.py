@@ -24,6 +24,7 @@ _RECORD = np.dtype(
         ("key", "<u8"),
         ("shot", "<i4"),
         ("evicted", "?"),
+        ("follows", "<i4"),
     ]
 )
 
@@ -36,7 +37,7 @@ SELECT id, gone IS NULL, row, folder, coalesce(taken, modified),
 FROM files JOIN contents USING (row) WHERE id BETWEEN ? AND ? ORDER BY id
 """
 _LATER_FIELDS = """
-SELECT dated, coalesce(shot, 0), evicted
+SELECT dated, coalesce(shot, 0), evicted, coalesce(follows, 0)
 FROM files JOIN contents USING (row) WHERE id BETWEEN ? AND ? ORDER BY id
 """
 
@@ -54,6 +55,7 @@ class FileColumns:
     key: NDArray[np.uint64]  # the start of the fingerprint
     shot: NDArray[np.int32]  # the id of its shot's first file, or 0 if it is alone
     evicted: NDArray[np.bool_]  # now online only
+    follows: NDArray[np.int32]  # the id of the frame before it in a burst, or 0
     unchanged: int  # how many leading ids have the same values as in the earlier columns
 
     @classmethod
@@ -145,8 +147,8 @@ def _records(db: sqlite3.Connection, files: list[Any], page: int) -> bytes:
     later = db.execute(_LATER_FIELDS, (first, first + PAGE_FILES - 1)).fetchall()
     records = np.zeros(PAGE_FILES, _RECORD)
     records[[file[0] - first for file in files]] = [
-        (*file[1:4], file[4] if dated is None else dated, *file[5:7], key, shot, evicted)
-        for file, (dated, shot, evicted) in zip(files, later, strict=True)
+        (*file[1:4], file[4] if dated is None else dated, *file[5:7], key, *rest)
+        for file, (dated, *rest) in zip(files, later, strict=True)
         for key in [int.from_bytes(file[7][:8])]
     ]
     return records.tobytes()

@@ -1,11 +1,13 @@
 """What indexing learns about a file, in the form that passes between processes."""
 
+import json
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
 
 from xxhash import xxh3_64_intdigest
 
 from ....features.decoding.dates import Date, utc_offset
+from ....features.decoding.tags import Tags
 
 _EPOCH = datetime(1970, 1, 1)
 _LAST_SECOND = 253_402_300_799  # of the year 9999
@@ -30,6 +32,14 @@ def file_stamp(size: int, mtime_ns: int, ctime_ns: int) -> int:
     return xxh3_64_intdigest(b"%d %d %d" % (size, mtime_ns, ctime_ns)) >> 1
 
 
+def to_columns(tags: Tags) -> tuple[int | None, str | None]:
+    return tags.rating, json.dumps(tags.keywords) if tags.keywords else None
+
+
+def from_columns(rating: int | None, keywords: str | None) -> Tags:
+    return Tags(rating, tuple(json.loads(keywords)) if keywords else ())
+
+
 class FileState(NamedTuple):
     """The fields are columns of the catalogue's `files`."""
 
@@ -48,6 +58,7 @@ class HeaderFacts(NamedTuple):
     date: Date | None
     camera: str | None
     size: tuple[int, int]
+    tags: Tags
 
 
 class DecodedPhoto(NamedTuple):
@@ -61,3 +72,4 @@ class DecodedPhoto(NamedTuple):
     camera: str | None
     codes: dict[str, bytes]  # by set
     is_original: bool = True  # whether `taken` is the camera's, and not of a scan or an edit
+    tags: Tags = Tags()

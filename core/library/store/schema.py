@@ -219,10 +219,31 @@ def _keep_raw_pairs(db: sqlite3.Connection) -> None:
         db.executemany("UPDATE files SET shot = ?1 WHERE id IN (?1, ?2)", pairs)
 
 
+_TAGS_AND_BURSTS = """
+ALTER TABLE contents ADD COLUMN rating INTEGER;
+ALTER TABLE contents ADD COLUMN keywords TEXT;  -- JSON
+ALTER TABLE sidecars ADD COLUMN rating INTEGER;
+ALTER TABLE sidecars ADD COLUMN keywords TEXT;
+ALTER TABLE files ADD COLUMN rated INTEGER;     -- these two: from its content and its sidecars
+ALTER TABLE files ADD COLUMN tagged TEXT;
+ALTER TABLE files ADD COLUMN follows INTEGER;   -- the id of the frame before it in a burst
+CREATE INDEX files_by_rating ON files (rated) WHERE rated NOT NULL;
+CREATE INDEX files_by_keywords ON files (tagged) WHERE tagged NOT NULL;
+CREATE INDEX contents_by_time ON contents (taken) WHERE camera NOT NULL;
+CREATE TRIGGER tags_changed AFTER UPDATE OF rating, keywords ON contents
+WHEN (new.rating, new.keywords) IS NOT (old.rating, old.keywords) BEGIN
+    INSERT OR IGNORE INTO unsettled SELECT id FROM files WHERE row = new.row;
+END;
+UPDATE contents SET header_due = 1;
+UPDATE sidecars SET due = 1;
+INSERT OR IGNORE INTO unsettled SELECT id FROM files;
+"""
+
 STEPS: dict[str, Step] = {
     "first tables": _FIRST_TABLES,
     "a matrix for each recipe, with its description": _describe_matrices,
     "the decoders that skipped a file": "ALTER TABLE unread ADD COLUMN decoders TEXT",
     "dates from sidecars and names, shots, videos and online-only files": _DATES_AND_SHOTS,
     "the first shots": _keep_raw_pairs,
+    "ratings, keywords and bursts": _TAGS_AND_BURSTS,
 }

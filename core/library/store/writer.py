@@ -12,7 +12,7 @@ from .. import manifest
 from ..errors import Busy
 from . import catalogue, file_columns, matrix, thumbnail_packs
 from .matrix import Matrix
-from .records import DecodedPhoto, FileState, to_seconds
+from .records import DecodedPhoto, FileState, to_columns, to_seconds
 from .thumbnail_packs import LOCATION_COLUMNS, ThumbnailWriter, segment_path
 from .upgrade import prepare_catalogue
 
@@ -90,11 +90,13 @@ class Writer:
             content.taken and to_seconds(content.taken),
             content.camera,
             content.is_original,
+            *to_columns(content.tags),
         )
         self.db.execute(
             "INSERT INTO contents "
-            "(row, fingerprint, width, height, format, taken, camera, is_original, header_due, "
-            f"{LOCATION_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?)",
+            "(row, fingerprint, width, height, format, taken, camera, is_original, rating, "
+            f"keywords, header_due, {LOCATION_COLUMNS}) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?)",
             (self.rows, fingerprint, *facts, *self.thumbnails.add(content.thumbnail)),
         )
         self.rows += 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....features.look.descriptors import descriptors
+from ....features.look.descriptors import HUES, descriptors
 from ...values.examples import Examples, Stored
 from ...values.likelihood import log_sum_exp, softmax
 from ...values.quantiles import SCORE_OF_LEVEL
@@ -12,6 +12,7 @@ from .folds import standardised
 FEATURES = 128
 RIDGE = 0.5
 MOST_WORDS = 2
+EXTREME = 0.8  # the quantile from which a word fits
 
 
 class LookReading:
@@ -52,9 +53,11 @@ class LookReading:
         measures = weights @ self._matrix.rows[self._sample].T.astype(np.float32)
         best = np.argsort(-self._of_sample)[: max(len(self._sample) // 25, 3)]
         quantiles = (measures[:, None] < measures[:, best, None]).mean(axis=(1, 2))
+        if quantiles[[words.index(hue) for hue in HUES]].max() >= EXTREME:  # which says it better
+            quantiles[[words.index("warm"), words.index("cool")]] = 0
         order = np.argsort(-quantiles, kind="stable")[:MOST_WORDS]
         # A second word must be nearly as extreme as the first.
-        least = max(0.8, 1 - 3 * (1 - quantiles[order[0]]))
+        least = max(EXTREME, 1 - 3 * (1 - quantiles[order[0]]))
         return [words[at] for at in sorted(order) if quantiles[at] >= least]
 
     def _sum(self, rows: np.ndarray) -> np.ndarray:

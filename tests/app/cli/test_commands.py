@@ -207,7 +207,7 @@ def test_forgetting_names_the_work_at_stake_first(morelike, root, monkeypatch):
     with Collection.open(root) as collection:
         collection.work.save("Reds", Search(text="red"))
     err = morelike("forget", root, code=1)[1]
-    assert "1 saved search" in err and "--yes" in err
+    assert "1 album" in err and "--yes" in err
     morelike("forget", root / "red", "--yes", code=1)
     monkeypatch.setattr("sys.stdin", Terminal("\ny\n"))
     morelike("forget", root, code=1)

@@ -19,6 +19,7 @@ def user(qapp, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     # Qt's file dialog keeps a history.
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))  # which holds the trash
     driver = Driver()
     yield driver
     driver.quit()

@@ -39,7 +39,7 @@ def test_wherever_the_focus_is_a_key_has_one_meaning(browsing):
     for widget, own_key in [
         (user.grid, "PgUp"),
         (sidebar.liked.grid, "F"),
-        (sidebar.saved, "F2"),
+        (sidebar.albums, "F2"),
         (user.window.toolbar.words, "Shift+Return"),
     ]:
         widget.setFocus()

@@ -98,7 +98,8 @@ def test_a_liked_photo_shows_its_part_which_can_be_redrawn(seeking):
         *photos, box = user.search.like
         assert tuple(photos) == liked
         drawn.append(box)
-        open_example(user, 1)
+        open_example(user)
+        assert len(user.window.sidebar.liked.grid.photos.tiles) == len(liked)
         assert user.current.part.getRect() == pytest.approx(part.getRect(), abs=0.01)
     user.press("Esc", "Ctrl+Z")
     assert user.search.like == (*liked, drawn[0])

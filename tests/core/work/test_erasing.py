@@ -103,8 +103,8 @@ def test_no_trace_stays_and_the_rest_of_the_work_does(photos, traces, tmp_path, 
     assert photos.work.lost_with(tmp_path / "Secret", only_missing=True) == []
     assert photos.work.lost_with(tmp_path / "Secret") == [
         "4 marks in the search under way",
-        "4 marks in the saved search “Mixed”",
-        "all of the saved search “Only”",
+        "4 marks in the album “Mixed”",
+        "1 mark in the album “Only”",
         "2 marks in the history",
         "1 mark in studies' queries",
         "8 judgements",

@@ -145,7 +145,7 @@ def test_history_is_bounded_and_clearing_it_erases_its_pictures(collection, phot
     for search in (*searches, private, searches[4], Search()):
         work.remember(search)
     assert [search for _, search in work.history()] == [searches[4], private, searches[3]]
-    assert work.at_stake() == ["1 saved search", "3 searches in the history"]
+    assert work.at_stake() == ["1 album", "3 searches in the history"]
     work.clear_history()
     assert (work.history(), stored_examples(work)) == ([], 1)
     assert b"something private" not in (collection.index_folder / "work.sqlite").read_bytes()
@@ -199,7 +199,7 @@ def test_migration_follows_a_backup_and_a_newer_file_is_refused(collection, phot
         collection.close()
     copy = path.with_suffix(f".version-{len(schema.MIGRATIONS)}")
     with closing(sqlite3.connect(copy)) as backup:
-        assert len(backup.execute("SELECT * FROM saved").fetchone()) == 2
+        assert len(backup.execute("SELECT * FROM saved").fetchone()) == 4
     before = path.read_bytes()
     with pytest.raises(NewerIndex):
         collection.work.save_current([])

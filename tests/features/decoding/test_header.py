@@ -10,7 +10,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from morelike.features.decoding.dates import parse_date
 from morelike.features.decoding.header import Header
-from morelike.features.decoding.xmp import xmp_date
+from morelike.features.decoding.xmp import read_xmp
 
 NOON, ISO = datetime(2019, 6, 15, 12, 30, 45), "2019-06-15T12:30:45"
 EDITED = camera_exif(DateTime="2024:02:03 04:05:06")
@@ -59,6 +59,10 @@ def test_xmp_in_a_tiff(bigtiff):
     packet = xmp(exif_DateTimeOriginal=ISO)
     tag = (700, "B", len(packet), packet)
     assert date_of(tiff(np.asarray(quarters()), extratags=[tag], bigtiff=bigtiff)) == (NOON, True)
+
+
+def xmp_date(document):
+    return read_xmp(document)[0]
 
 
 def test_iptc_has_the_day_and_the_time_apart():

@@ -135,7 +135,7 @@ def test_a_whole_graph_is_kept_when_the_runtime_fails(tmp_path, monkeypatch):
 
 
 def test_a_cut_off_vocabulary_is_never_used(empty_cache, monkeypatch):
-    monkeypatch.setattr(runtime, "has_weights", lambda _: False)
+    monkeypatch.setattr(models, "has_weights", lambda _: False)
     models.model_folder("words").mkdir(parents=True)
     (models.model_folder("words") / words.VOCABULARY).touch()
     with pytest.raises(ModelUnavailable, match="downloads it"):

@@ -99,7 +99,7 @@ def test_forgetting_names_the_work_at_stake_and_removes_the_index(browsing, pict
     user.type("Mine")
     user.press("Return")
     user.trigger("forget")
-    assert "1 saved search" in user.text()
+    assert "1 album" in user.text()
     user.click("Forget")
     assert "Drop a folder" in user.text()
     assert "Recent" not in user.text()
@@ -197,7 +197,7 @@ def test_adding_another_collections_folder_brings_its_saved_work(browsing, tmp_p
     user.choose(tmp_path / "Phone")
     assert "are now one" in user.text()
     assert "39 photos" in user.text()
-    user.wait(lambda: user.window.searches.names == ["Dogs"])
+    user.wait(lambda: list(user.window.shelf.albums) == ["Dogs"])
 
 
 def test_a_window_follows_its_collection_into_a_larger_one(user, collection, pictures, tmp_path):

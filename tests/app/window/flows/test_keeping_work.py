@@ -27,8 +27,8 @@ def history(collection):
 
 
 def open_saved(user):
-    user.window.sidebar.saved.setFocus()
-    user.press("Home", "Return")
+    user.window.sidebar.albums.setFocus()
+    user.press("Home", "M")
 
 
 def save_as(user, name):
@@ -125,7 +125,7 @@ def test_two_windows_that_both_mark_keep_both_searches(browsing, second, collect
     second.trigger("clear_history")
     second.click("Clear")
     save_as(second, "Theirs")
-    browsing.wait(lambda: browsing.window.searches.names == ["Theirs"])
+    browsing.wait(lambda: list(browsing.window.shelf.albums) == ["Theirs"])
     browsing.wait(lambda: history(collection) == [browsing.search.like])
 
 
@@ -208,7 +208,7 @@ def test_marks_added_to_a_saved_search_are_in_it(browsing, three_rounds, collect
     open_saved(user)
     assert user.search.like == three_rounds
     like(user, 0, 1, 2, 2)
-    user.window.searches.rename("Mine")
+    user.window.albums.rename("Mine")
     user.settle()
     user.type("Ours")
     user.press("Return")
@@ -228,11 +228,12 @@ def test_marks_added_to_a_saved_search_are_in_it(browsing, three_rounds, collect
     assert (saved["Ours"].like, saved["Variant"].like) == (all_liked, user.search.like)
 
 
-def test_a_saved_search_that_is_replaced_goes_to_the_history(browsing, three_rounds, collection):
-    collection.work.save("Mine", theirs := Search(browsing.photos(2)))
+def test_saving_under_another_albums_name_adds_to_it(browsing, three_rounds, collection):
+    collection.work.save("Mine", theirs := Search(browsing.photos()[-2:]))
+    browsing.wait(lambda: browsing.window.shelf.albums)
     save_as(browsing, "Mine")
-    browsing.click("Replace")
-    assert history(collection) == [theirs.like]
+    assert collection.work.saved()["Mine"] == theirs
+    assert set(collection.work.albums.photos("Mine")) >= {*theirs.like, *three_rounds}
 
 
 def test_every_state_follows_a_renamed_folder(browsing, pictures, collection):

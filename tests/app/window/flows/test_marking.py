@@ -98,33 +98,6 @@ def test_marks_are_on_disk_before_the_window_closes(browsing, pictures):
         assert other.work.current()[-1].like == browsing.search.like != ()
 
 
-def test_a_saved_search_finds_photos_added_later(browsing, pictures):
-    user = browsing
-    user.click_tile(user.names().index("red/00.jpg"), "more")
-    user.press("Ctrl+S")
-    user.type("Reds & <i>co")
-    user.press("Return", "Ctrl+N")
-    photo(pictures / "new.jpg", 0, (132, 88), tint=(230, 30, 30))
-    user.press("Ctrl+R")
-    saved = user.window.sidebar.saved
-    saved.setFocus()
-    user.press("Down", "Return")
-    assert user.names(1) == ["new.jpg"]
-
-    saved.setFocus()
-    user.press("F2")
-    user.type("Reds")
-    user.press("Return", "Ctrl+S")
-    user.type("Reds")
-    user.press("Return")
-    assert "Replace “Reds”?" in user.text()
-    user.click("Cancel")
-    saved.setFocus()
-    user.press("Down", "Del")
-    user.click("Delete")
-    assert saved.count() == 0
-
-
 def test_earlier_searches_stay_in_a_history_that_can_be_cleared(browsing):
     user = browsing
     user.press("Right", "M")

@@ -82,7 +82,7 @@ def test_a_phrase_awaits_its_model_stays_in_the_query_and_can_be_unliked(
         photo(tmp_path / "Few" / f"{name} {seed}.jpg", seed, tint=tint)
     user.launch(tmp_path / "Few")
     user.press("Ctrl+F")
-    user.type("green")
+    user.type("green colour")
     user.press("Return")
     user.click("Turn on")
     user.wait(lambda: user.view == "Results")
@@ -92,7 +92,7 @@ def test_a_phrase_awaits_its_model_stays_in_the_query_and_can_be_unliked(
     user.press("Right", "L", "Return", "Ctrl+F")
     user.type("-red")
     user.press("Return")
-    assert (user.search.text, user.search.unlike_text) == (("green",), ("red",))
+    assert (user.search.text, user.search.unlike_text) == (("green colour",), ("red",))
     assert user.names()[-1].startswith("red")
     user.click("Move to the other side", within=user.window.sidebar.liked)
     assert set(user.search.unlike_text) == {"green", "red"}

@@ -31,6 +31,8 @@ def test_the_released_settings_are_taken_over_once(qapp, tmp_path):
         "theme": "light",
         "tile_size": 220,
         "questions": True,
+        "copies_with_keywords": False,
+        "viewer_info": False,
         "geometry": "AdnQywADAAAAAAAA+/8=",
         "last_collection": "Trip, 2024-0123",
         "declined_subject": False,

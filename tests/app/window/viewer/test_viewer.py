@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 
 def test_the_viewer_describes_steps_and_marks(browsing, pictures):
     user = browsing
-    user.press("Ctrl+2", "Right", "Space")
-    for fact in ("5 December 2022, 12:30", "Pinhole 1", "80 × 120", str(pictures / "blue/11.jpg")):
-        assert fact in user.text()
+    user.press("Ctrl+2", "Right", "Space", "I")
+    for fact in ("11.jpg", "5 December 2022, 12:30", "Pinhole 1", "80 × 120", pictures / "blue"):
+        assert str(fact) in user.text().replace("\u200b", "")
     user.press("Left", "Right", "Right", "L")
     assert "3 of 36" in user.text()
     user.press("Esc")
@@ -88,3 +88,20 @@ def test_a_large_tile_keeps_no_edit_that_was_taken_back(browsing, pictures):
     shown = thumbnails.pixmap(large, user.grid.tile_rect(0).width()).toImage()
     assert shown.width() > 400
     assert shown.pixelColor(9, 9).red() > 150
+
+
+def test_the_viewer_is_dark_fills_the_screen_and_plays_a_slideshow(browsing):
+    user, window = browsing, browsing.window
+    user.trigger("theme_light")
+    user.press("End", "Left", "Left", "Space")
+    shot = window.viewer.grab().toImage()
+    assert max(shot.pixelColor(2, y).lightness() for y in (2, 300, shot.height() - 2)) < 50
+    user.press("F11")
+    assert window.isFullScreen()
+    assert window.viewer.canvas.size() == window.size()
+    user.press("Esc")
+    assert (window.isFullScreen(), user.current.viewing) == (False, True)
+    window.viewer.slideshow.setInterval(1)
+    user.press("P")
+    user.wait(lambda: not window.viewer.slideshow.isActive())
+    assert (user.current.viewed_rank, window.isFullScreen()) == (35, False)

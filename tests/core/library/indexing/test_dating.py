@@ -43,7 +43,7 @@ def berlin(monkeypatch):
 def test_utc_gets_the_offset_of_its_own_day(berlin, tmp_path, month, hour):
     utc, local = datetime(2019, month, 15, 12), datetime(2019, month, 15, hour)
     (tmp_path / "a.json").write_text(takeout(utc))
-    assert read_sidecar(str(tmp_path / "a.json")) == (local, True)
+    assert read_sidecar(str(tmp_path / "a.json"))[0] == (local, True)
     assert from_seconds(FileState.of(1, seconds(utc) * 10**9, 0).modified) == local
     assert parse_date(f"{utc.isoformat()}Z") == local
     assert date_in_name(f"PXL_{utc:%Y%m%d_%H%M%S}000.jpg") == local
@@ -91,7 +91,7 @@ def test_the_order_of_sources(own, sidecar, google, name, chosen):
 )
 def test_a_sidecar_that_holds_no_date(tmp_path, suffix, content):
     (path := tmp_path / f"a{suffix}").write_bytes(content)
-    assert read_sidecar(str(path)) is None
+    assert read_sidecar(str(path))[0] is None
 
 
 def test_an_added_changed_or_removed_sidecar_is_noticed(photos, root):
