@@ -95,7 +95,7 @@ def test_a_phrase_awaits_its_model_stays_in_the_query_and_can_be_unliked(
     assert (user.search.text, user.search.unlike_text) == (("green colour",), ("red",))
     assert user.names()[-1].startswith("red")
     user.click("Move to the other side", within=user.window.sidebar.liked)
-    assert set(user.search.unlike_text) == {"green", "red"}
+    assert set(user.search.unlike_text) == {"green colour", "red"}
 
 
 @pytest.fixture(scope="session")
