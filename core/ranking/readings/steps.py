@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Steps:
     whitening: float = 1.0
-    growth: float = 0.1
+    growth: float = 0.15
     agreement: bool = True
     fit_families: bool = True
     ridge: float = 0.2

@@ -101,7 +101,7 @@ class WholeReading:
 
 def _whitening(columns: Columns) -> np.ndarray:
     """A leading family's principal components are often the very kinds that people look for."""
-    return np.where(is_leading(columns), 0.1, 0.27)
+    return np.where(is_leading(columns), 0.13, 0.35)
 
 
 def _weights(columns: Columns, snapshot: Snapshot | None) -> np.ndarray:
