@@ -131,6 +131,18 @@ class Browsing(ABC):
             codes = codes_of(view, identify(view, as_list(examples)), sets)
         return feature_table(view.snapshot, names, codes)
 
+    def own_features(self) -> list[str]:
+        """The sets that `add_features` made."""
+        return [name for name, each in self.snapshot().sets.items() if each.is_own]
+
+    def export_features(self, file: AnyPath, features: str | Sequence[str] | None = None) -> int:
+        """Write the values that selectors see as .npz or .csv. Return how many rows."""
+        from .feature_files import export_matrix
+
+        view, where = self._filtered(None)
+        ids = subset_of(view, where, stacked=False).listed(view.ids_by_path)
+        return export_matrix(view, ids, as_texts(features) or None, Path(file).expanduser())
+
     def snapshot(self) -> Snapshot:
         return self._reader.view().snapshot
 

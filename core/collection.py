@@ -13,14 +13,16 @@ from typing import TYPE_CHECKING, Self
 from ..features.errors import MorelikeError
 from . import merging
 from .browsing import AnyPath, Browsing
-from .library import home, manifest, roots
+from .library import home, manifest, own_sets, roots
 from .library.reading.reader import Reader
 from .library.reports import CollectionInfo, Progress, Report
-from .library.store.writer import LOCK_FILE, write_lock
+from .library.store.writer import LOCK_FILE, write_lock, writing
 from .options import as_texts
 from .text import one_line
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from .work import Work
 
 log = logging.getLogger(__name__)
@@ -177,6 +179,21 @@ class Collection(Browsing):
             erase_work = partial(self.work.erase, place, only_missing=True)
             roots.confirm_deleted(self._reader.view(), place, erase_work)
             self._follow_in_work()
+
+    def add_features(self, name: str, paths: Iterable[AnyPath], vectors: "ArrayLike") -> None:
+        """Store a row of `vectors` for each indexed photo, to search with `features=name`.
+
+        It replaces any set of that name. On any error nothing is stored.
+        """
+        paths = list(paths)
+        vectors = own_sets.checked_vectors(name, len(paths), vectors)
+        self._reader.view()  # which repairs or upgrades, if need be
+        with self._writing, writing(self.index_folder) as writer:
+            own_sets.store_set(writer, name, own_sets.rows_at(self._reader.view(), paths), vectors)
+
+    def remove_features(self, name: str) -> None:
+        with self._writing, writing(self.index_folder) as writer:
+            own_sets.remove_set(writer, name)
 
     def update(
         self,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..features.decoding.tags import Tags
+from ..features.decoding.xmp import OWN_NAMESPACE
 from ..features.errors import MorelikeError
 from .disk import replace_contents
 from .photos import Photo
@@ -27,6 +28,8 @@ _EMPTY = f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
   <rdf:Description rdf:about="" xmlns:dc="{_DC}" xmlns:xmp="http://ns.adobe.com/xap/1.0/"%s/>
  </rdf:RDF>
 </x:xmpmeta>"""
+# darktable takes a sidecar without a rating to mean that the photo has none.
+_RATING = f' xmlns:morelike="{OWN_NAMESPACE}" xmp:Rating="{{0}}" morelike:RepeatedRating="{{0}}"'
 
 
 @dataclass
@@ -70,8 +73,7 @@ def add_to_sidecar(path: Path, photo: Photo, keywords: Sequence[str]) -> bool:
     """Return whether it changed. Raises MorelikeError or OSError if it must be left alone."""
     etree: Any = import_module("lxml.etree")  # it has no type stubs
     if not os.path.lexists(path):
-        rating = f' xmp:Rating="{photo.rating}"' if photo.rating else ""
-        data = (_EMPTY % rating).encode()
+        data = (_EMPTY % (_RATING.format(photo.rating) if photo.rating else "")).encode()
     elif not (path.is_file() and path.stat().st_size <= MOST_SIDECAR_BYTES):
         raise MorelikeError("it is no XMP file of a usual size")
     else:

@@ -6,12 +6,13 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from itertools import product
 from typing import Literal, NamedTuple
 
 from .collection import Collection
 from .filters import Filter
 
-MOST_OF_A_KIND = 4
+MOST_OF_A_KIND = MOST_WORDS = 4
 SHORTEST_IN_FILE_NAMES = 3
 Kind = Literal["album", "keyword", "date", "folder", "file"]
 _MONTHS = {name.casefold(): n for n, name in enumerate(calendar.month_name) if n}
@@ -30,7 +31,7 @@ class Named(NamedTuple):
 
 
 def named_by(collection: Collection, text: str) -> list[Named]:
-    """Exact matches first. A date may stand beside a name, as in "italy 2019"."""
+    """Exact matches first. A date or a name may stand beside a name: "italy 2019"."""
     sought = _plain(text)
     choices = _by_name(collection, text)
     if span := _date_in(sought):
@@ -43,6 +44,13 @@ def named_by(collection: Collection, text: str) -> list[Named]:
     elif month := _MONTHS.get(sought):
         for year in sorted((y for y, m in collection.months() if m == month), reverse=True):
             choices.append(("date", *_span(year, month), True))
+    words = sought.split()
+    for cut in range(1, len(words)) if len(words) <= MOST_WORDS else ():
+        first, second = (_by_name(collection, " ".join(w)) for w in (words[:cut], words[cut:]))
+        for (kind, title, where, is_exact), (other, its, also, is_too) in product(first, second):
+            if kind != other and "file" not in (kind, other):
+                both = replace(where, **{other: getattr(also, other)})
+                choices.append((kind, f"{title}, {its}", both, is_exact and is_too))
     found = [
         Named(kind, title, where, count, is_exact)
         for kind, title, where, is_exact in choices

@@ -8,14 +8,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QRectF
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+
+from morelike.core.demo import demo_folder, demo_labels, open_demo
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from driver import Driver
 
 IMAGES = Path(__file__).parent / "images"
+CUP = (0.06, 0.3, 0.42, 0.9)
 
 
 def shoot(user: Driver, name: str) -> None:
@@ -25,34 +26,39 @@ def shoot(user: Driver, name: str) -> None:
 
 
 def main() -> None:
+    with open_demo() as demo:
+        demo.update(["look", "subject"])
+        things = demo_labels(demo, "things")
     user = Driver()
     user.launch(demo=True)
-    user.wait(lambda: len(user.current.tiles) and not user.window.navigation.outdated)
-    user.window.services.banners.clear()
+    user.click("Got it")
     shoot(user, "guide-explore")
 
-    for subject in ("astronaut", "cat", "coffee", "photographer", "rocket"):
-        user.click_tile(user.names().index(f"{subject}/warm 2.jpg"), "like")
+    user.look_up("cold 14")
     user.press("Return")
-    unwanted = [rank for rank, p in enumerate(user.photos()) if not p.path.name.startswith("warm")]
-    for rank in unwanted[:9:3]:
-        user.click_tile(rank, "unlike")
-    user.press("Return")
-    user.click_tile(8, "like")
-    QTest.mouseMove(user.grid.viewport(), user.grid.tile_rect(9).center())
-    user.trigger("theme_dark")
-    shoot(user, "demo")
-
-    user.trigger("theme_light")
-    user.press("Ctrl+6")
-    user.window.photo_area.header.count.setValue(6)
+    user.click_tile(user.names().index("lawn/cold 14.jpg"), "more")
+    for _ in range(2):
+        for _ in range(12):
+            user.press("Y" if "coffee" in things[user.asked().path] else "N")
+        user.press("Return")
     shoot(user, "guide-found")
 
-    user.press("Ctrl+1")
-    user.click_tile(user.names().index("astronaut/warm 1.jpg"))
-    user.press("Space")
-    user.window.current.set_box(QRectF(0.77, 0.03, 0.21, 0.66))
+    user.click("Make album")
+    user.type("Coffee")
+    user.press("Return")
+    user.window.albums.open("Coffee")
+    shoot(user, "guide-album")
+
+    user.press("Ctrl+N")
     user.trigger("theme_dark")
+    photo = user.window.session.collection.photo(demo_folder() / "lawn/cold 14.jpg")
+    box = user.window.session.collection.boxed(photo, CUP)
+    user.window.session.mark([(box, True)])
+    user.settle()
+    user.press("Return")
+    shoot(user, "demo")
+    user.click_tile(7)
+    user.press("Space")
     shoot(user, "guide-part")
     user.quit()
 

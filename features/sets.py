@@ -64,6 +64,7 @@ class FeatureSet:
     extractor: str | None = None  # "module:function"; None if the set exists only as stored
     model: Model | None = None
     parts: PartLayout | None = None
+    is_own: bool = False  # the user gave its values, and it is searched only by name
     benefit: str = ""  # why its model is worth the download
     progress_title: str = "Computing features"
     worker_limit: int | None = None  # each worker holds its own copy of the network

@@ -16,15 +16,18 @@ from . import (
     desktop,
     duplicates,
     evaluate,
+    features,
     folders,
     index,
     replay,
     reproduce,
     search,
     status,
+    study,
     window,
 )
 from .common import note
+from .own_parts import add_part_options, load_parts
 
 FAILED, MISUSED, BUSY, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
@@ -37,6 +40,8 @@ _MODULES = (
     duplicates,
     folders,
     evaluate,
+    features,
+    study,
     replay,
     reproduce,
     desktop,
@@ -103,12 +108,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     parser = _Parser(
         prog="morelike",
-        usage="morelike [FOLDER ...]\n       morelike COMMAND ...",
+        usage="morelike [FOLDER ...] [options]\n       morelike COMMAND ...",
         description=_DESCRIPTION,
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    add_part_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="morelike")
     owners = {}
     for module in _MODULES:
@@ -117,7 +123,8 @@ def _run(words: list[str]) -> int:
     if words and words[0] in owners:
         return owners[words[0]].run(commands.choices[words[0]].parse_args(words[1:]))
     folders = window.checked_folders(takewhile(lambda word: word[:1] != "-", words), list(owners))
-    parser.parse_args(words[len(folders) :])  # --help and --version exit here, as does any option
+    args = parser.parse_args(words[len(folders) :])  # --help and --version exit here
+    load_parts(args.selector, args.ranker)
     return window.launch(folders, demo=False)
 
 

@@ -20,6 +20,7 @@ from .common import (
     open_folders,
     print_json,
 )
+from .own_parts import add_part_options, load_parts
 from .progress import update_with_bar
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument(
         "--methods",
         "--method",
-        type=names,
+        type=lambda text: text.replace(",", " ").split(),
         default=["auto"],
         metavar="NAMES",
         help="with commas, as in auto,prasad,wavelet; replace parts as in "
@@ -50,6 +51,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument(
         "--features", type=names, metavar="NAMES", help="give every method these sets or families"
     )
+    add_part_options(parser)
 
     user = parser.add_argument_group("the simulated user")
     for option, default, summary in (
@@ -117,9 +119,9 @@ def add_label_options(parser: argparse.ArgumentParser, searches: int) -> None:
 
 @contextmanager
 def open_indexed(
-    folder: str, out: Path | None, features: Sequence[str], own_sets: bool = False
+    folder: str, out: Path | None, features: Sequence[str], usual_sets: bool = False
 ) -> Iterator["Collection"]:
-    """The photos to measure, with these sets or families indexed, and perhaps their own sets.
+    """The photos to measure, with these sets or families indexed, and perhaps their usual sets.
 
     A part of a larger collection gets an index of its own for the while. A filter would not do,
     since a round scales the features by the whole collection.
@@ -137,10 +139,11 @@ def open_indexed(
             note(f"Measuring only {place}, a part of {collection.name}, in a temporary index.")
             home = Path(stack.enter_context(TemporaryDirectory(prefix="morelike-")))
             collection = stack.enter_context(Collection.open(place, private_home=home))
-        if own_sets:
+        if usual_sets:
             update_with_bar(collection)
         if features:
-            update_with_bar(collection, [set_of_family().get(name, name) for name in features])
+            sets = {set_of_family().get(name, name) for name in features}
+            update_with_bar(collection, sorted(sets - set(collection.own_features())) or ["look"])
         yield collection
 
 
@@ -157,7 +160,7 @@ def progress_bar(total: int, unit: str) -> "tqdm":
 
 
 def run(args: argparse.Namespace) -> int:
-    from ...core.evaluation import User, evaluate, pick_queries, read_labels, reports
+    from ...core.evaluation import Setup, User, evaluate, pick_queries, read_labels, reports
     from ...core.evaluation.labels import source_of
     from ...core.evaluation.setups import by_name
     from ...core.output_files import csv_lines
@@ -167,7 +170,9 @@ def run(args: argparse.Namespace) -> int:
     if args.words and args.boxes:
         raise MorelikeError("Choose --words or --boxes to start from.")
     user = User(**{field.name: getattr(args, field.name) for field in fields(User)})
-    setups = list(by_name(args.methods).values())
+    own = [Setup(selector=name) for name in args.selector] + [Setup(ranker=n) for n in args.ranker]
+    setups = list(by_name([*args.methods, *own]).values())
+    load_parts([each.selector for each in setups], [each.ranker for each in setups])
     needed = [setup.features or args.features or setup.matched_on for setup in setups]
     features = [name for each in needed for name in each or ()] + ["words"] * args.words
     if args.out and args.labels:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...core.text import one_line
 from .common import Commands, add_command, add_json_option, open_existing, print_json
+from .own_parts import add_part_options, load_parts
 
 
 def add_parser(commands: Commands) -> None:
@@ -19,11 +20,13 @@ def add_parser(commands: Commands) -> None:
         "file", type=Path, metavar="FILE", help="from the side panel, or `morelike search --export`"
     )
     add_json_option(parser)
+    add_part_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from ...core.evaluation import replay_search
 
+    load_parts(args.selector, args.ranker)
     with open_existing(args.folder) as collection:
         replay = replay_search(collection, args.file)
     if args.json:

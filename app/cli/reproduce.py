@@ -30,14 +30,14 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("folder", nargs="?", metavar="FOLDER", help="labelled photos")
     add_label_options(parser, searches=30)
     parser.add_argument(
-        "--find", type=int, default=50, metavar="N", help="photos to find in Table 3 (default: 50)"
+        "--find", type=int, metavar="N", help="photos to find in Table 3 (default: 90%% of a label)"
     )
     parser.add_argument(
         "--out",
         type=Path,
         default=Path("morelike-reproduction"),
         metavar="DIR",
-        help="for the report, the plots and a CSV of each table (default: morelike-reproduction)",
+        help="for the report, the plots and the tables (default: morelike-reproduction)",
     )
 
 
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.labels and not args.folder:
         raise MorelikeError("--labels needs the FOLDER of the photos that it labels.")
-    if min(args.searches, args.find) < 1 or args.seed < 0:
+    if min(args.searches, 1 if args.find is None else args.find) < 1 or args.seed < 0:
         raise MorelikeError("--searches and --find start at 1, and --seed at 0.")
     if args.folder:
         with open_indexed(args.folder, args.out, ["look"]) as collection:
@@ -82,28 +82,29 @@ class _Report:
     """Prints and writes each experiment as it ends, so that an interrupted run leaves those."""
 
     def __init__(self, args: argparse.Namespace, facts: Mapping[str, str]) -> None:
+        from ...core.evaluation.papers.terms import TERMS
         from ...core.evaluation.provenance import morelike_version
         from ...core.evaluation.tables import how_made
 
         self._out: Path = args.out
         self._made = {"morelike": morelike_version(), "seed": args.seed}
         section = how_made({"Morelike": morelike_version(), **facts, "Seed": str(args.seed)})
-        print(section, end="\n\n", flush=True)
-        self._sections = ["# The papers' experiments", section]
+        print(section, TERMS, sep="\n\n", end="\n\n", flush=True)
+        self._sections = ["# The papers' experiments", section, TERMS]
 
     def add(self, experiments: Iterable[Experiment], columns: Mapping[str, object]) -> None:
-        from ...core.evaluation.charts import render
+        from ...core.evaluation.charts import write_plots
         from ...core.evaluation.tables import with_columns
-        from ...core.output_files import write_bytes, write_csv, write_text
+        from ...core.output_files import write_csv, write_text
 
         for name, table, charts in experiments:
             print(table, end="\n\n", flush=True)
             self._sections.append(str(table))
-            rows = with_columns([table.header, *table.rows], {**self._made, **columns})
+            rows = with_columns(table.plain_rows(), {**self._made, **columns})
             write_csv(self._out / f"{name}.csv", rows)
+            write_text(self._out / f"{name}.tex", table.latex())
             if charts:
-                size = (480, 320) if len(charts) == 1 else (300, 260)
-                write_bytes(self._out / f"{name}.png", render(charts, size))
+                write_plots(self._out / name, charts)
                 self._sections.append(f"![{table.title}]({name}.png)")
             write_text(self._out / "report.md", "\n\n".join(self._sections) + "\n")
 

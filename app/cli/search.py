@@ -25,6 +25,7 @@ from .common import (
     print_json,
 )
 from .filters import add_filter_options, filter_from
+from .own_parts import load_parts
 
 if TYPE_CHECKING:
     from ...core import Collection, Hit, Results
@@ -94,7 +95,9 @@ def _add_method_options(parser: argparse.ArgumentParser) -> None:
         "--follow", choices=READINGS, help="what the examples share; by default the marks decide"
     )
     selecting = group.add_mutually_exclusive_group()
-    selecting.add_argument("--selector", metavar="NAME", help="as in hybrid, relieff or all")
+    selecting.add_argument(
+        "--selector", metavar="NAME", help="as in hybrid, relieff, all, or module:function"
+    )
     selecting.add_argument(
         "--fit-labels",
         nargs="?",
@@ -103,7 +106,9 @@ def _add_method_options(parser: argparse.ArgumentParser) -> None:
         help="select features by multi-class ReliefF on the labels in FILE (CSV or qrels), "
         "or on folder names",
     )
-    group.add_argument("--ranker", metavar="NAME", help="as in nearest, ratio or svm")
+    group.add_argument(
+        "--ranker", metavar="NAME", help="as in nearest, ratio, svm, or module:function"
+    )
     group.add_argument(
         "--keep", type=_share, metavar="SHARE", help="the share of features kept, as in 0.25"
     )
@@ -155,6 +160,7 @@ def _share(text: str) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
+    load_parts([args.selector], [args.ranker])
     with open_existing(args.folder) as collection:
         search = _search_from(args, collection)
         if search.is_empty:

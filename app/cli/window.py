@@ -7,6 +7,7 @@ from pathlib import Path
 from ...core import MorelikeError, NewerIndex
 from .common import Commands, absolute, add_command, note
 from .display import require_display
+from .own_parts import add_part_options, load_parts
 
 
 def add_parser(commands: Commands) -> None:
@@ -21,9 +22,11 @@ def add_parser(commands: Commands) -> None:
         action="store_true",
         help="only make and index it, and print its folder for the other commands",
     )
+    add_part_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    load_parts(args.selector, args.ranker)
     if not args.no_window:
         return launch([], demo=True)
     from ...core.demo import demo_description, open_demo

@@ -11,6 +11,7 @@ from ...features.sets import SETS, with_models
 from .chrome import help
 from .chrome.filter_popup import count_conditions
 from .chrome.toolbar import MATCHES
+from .panel.presentation import PAGES
 from .state.following import can_follow
 from .state.found import Line
 from .state.view_content import View
@@ -73,7 +74,12 @@ def _in_album(w: "MainWindow") -> bool:
 
 
 def _keep_title(w: "MainWindow") -> str:
-    return "Add to its album" if w.albums.searched else "Make album…"
+    name = w.albums.searched
+    return f"Add to “{name[:16]}{'…' * (len(name) > 16)}”" if name else "Make album…"
+
+
+def _undo(w: "MainWindow") -> None:
+    (w.albums.put_back if w.albums.can_put_back else w.session.undo)()
 
 
 def _switch(name: str, title: str) -> Command:
@@ -140,6 +146,13 @@ def _match(name: str) -> Command:
     )  # fmt: skip
 
 
+def _page(at: int) -> Command:
+    return Command(
+        f"present_{at}", PAGES[at], lambda w: w.presentation.show_page(at), f"Alt+{at + 1}",
+        enabled=lambda w: w.presentation.is_on,
+    )  # fmt: skip
+
+
 def _theme(choice: str, title: str) -> Command:
     return Command(
         f"theme_{choice}", title, lambda w: w.choose_theme(choice),
@@ -177,8 +190,8 @@ COLLECTION = Submenu("&Collection", [
 ])
 
 EDIT = Submenu("&Edit", [
-    Command("undo", "Undo", lambda w: w.session.undo(), "Ctrl+Z", "undo",
-            lambda w: w.session.undo_states),
+    Command("undo", "Undo", _undo, "Ctrl+Z", "undo",
+            lambda w: w.session.undo_states or w.albums.can_put_back),
     Command("redo", "Redo", lambda w: w.session.redo(), "Ctrl+Shift+Z Ctrl+Y", "redo",
             lambda w: w.session.redo_states),
     None,
@@ -250,8 +263,9 @@ SEARCH = Submenu("&Search", [
 ALBUMS = Submenu("&Albums", [
     Command("save", "Make an album of what is found…", lambda w: w.albums.make_of_found(),
             "Ctrl+S", "album", _has_marks),
-    Command("keep_found", "Keep what is found", lambda w: w.albums.make_of_found(ask=False), "",
-            "album", _has_marks, button=_keep_title),
+    Command("keep_found", "Add what is found to its album",
+            lambda w: w.albums.make_of_found(ask=False), "", "album", _has_marks,
+            button=_keep_title),
     Command("add_to_album", "Add to an album…", lambda w: w.albums.add_chosen(), "A", "album",
             _can_send, on_photos=True),
     Command("take_out", "Take out of the album", lambda w: w.albums.take_out(), "Del Backspace",
@@ -345,8 +359,12 @@ VIEW = Submenu("&View", [
     Command("questions", "Ask “Do these belong?”", lambda w: w.photo_area.toggle_questions(),
             checked=lambda w: w.services.settings["questions"]),
     None,
-    Command("panel", "Side panel", lambda w: w.panel_slot.toggle(), "F9", "panel", _open,
+    Command("panel", "Side panel", lambda w: w.panel_slot.toggle(), "F9", "panel",
+            lambda w: _open(w) and not w.presentation.is_on,
             lambda w: not w.panel_slot.isHidden(), button=lambda w: "Panel"),
+    Command("present", "Presentation mode", lambda w: w.presentation.toggle(), "Shift+F9",
+            enabled=_open, checked=lambda w: w.presentation.is_on),
+    Submenu("&Present", [*map(_page, range(len(PAGES)))]),
     Command("full_screen", "Full screen", lambda w: w.toggle_full_screen(), "F11", "full-screen",
             checked=lambda w: w.isFullScreen()),
     Submenu("&Appearance", [

@@ -31,6 +31,7 @@ from .flows.picture_input import PictureInput
 from .flows.send_photos import PhotoSender
 from .flows.trash import Trash
 from .panel.host import PanelHost
+from .panel.presentation import Presentation
 from .panel.slot import PanelSlot
 from .state.current_photos import CurrentPhotos
 from .state.indexer import Indexer
@@ -48,8 +49,8 @@ from .widgets.unsaved import UnsavedBanner
 FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
 FRAME_ROOM = QSize(8, 40)  # for the title bar, whose size is unknown until the window shows
 DEMO_NOTE = (
-    "This demo has a few subjects, each in four treatments. "
-    "Press + on one subject, or on one treatment, and see the results follow."
+    "This demo has a few things, on a few grounds, in four looks. "
+    "Press + on photos that share one of those, and see the results follow."
 )
 
 
@@ -88,7 +89,7 @@ class MainWindow(QMainWindow):
             services, session, indexer, current, commands, self.picture_input.original_of
         )
         self.welcome = Welcome(self.opener, commands)
-        self.host = PanelHost(services, session, current, commands)
+        self.host = PanelHost(services, session, current, navigation, commands)
         self._usual_state = self.windowState()
         self._lay_out()
         self._auto_refresh = AutoRefresh(
@@ -110,7 +111,10 @@ class MainWindow(QMainWindow):
         for page in (self.welcome, self._workspace, self.viewer):
             self._pages.addWidget(page)
         unsaved = UnsavedBanner(self.services.theme, self.session.saver)  # over the viewer too
-        layout = column(self.toolbar, unsaved, self.services.banners, self._pages, spacing=0)
+        chrome = self.toolbar, self.sidebar, self.status
+        self.presentation = Presentation(self.host, self.panel_slot, self.photo_area, chrome)
+        tops = self.toolbar, self.presentation, unsaved, self.services.banners
+        layout = column(*tops, self._pages, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setCentralWidget(frame(layout))
         for menu in self.commands.top_menus:
@@ -234,7 +238,7 @@ class MainWindow(QMainWindow):
         page = self.viewer if self.current.viewing else self._workspace
         if self.session.collection is None or self.opener.opening:
             page = self.welcome
-        self.toolbar.setVisible(page is self._workspace)
+        self.toolbar.setVisible(page is self._workspace and not self.presentation.is_on)
         self.services.banners.setVisible(page is not self.viewer)
         self.commands.refresh()
         if page is self.welcome or page is not self._pages.currentWidget():

@@ -87,8 +87,9 @@ JUDGING_KEYS = WidgetKeys("judging", "While judging a study", [
     OnJudging("back", "Back", lambda dialog: dialog.step(-1), "Left"),
     OnJudging("skip", "Skip", lambda dialog: dialog.step(1), "Right"),
     # A key that is held down must not judge photos unseen.
-    OnJudging("no", "Not relevant", lambda dialog: dialog.judge(False), "N", repeats=False),
-    OnJudging("yes", "Relevant", lambda dialog: dialog.judge(True), "Y", repeats=False),
+    OnJudging("no", "Not relevant", lambda dialog: dialog.judge(0), "N", repeats=False),
+    OnJudging("yes", "Relevant", lambda dialog: dialog.judge(1), "Y", repeats=False),
+    OnJudging("highly", "Highly relevant", lambda dialog: dialog.judge(2), "H", repeats=False),
     OnJudging("close", "Close", lambda dialog: dialog.reject(), "Esc", repeats=False),
 ])
 

@@ -1,4 +1,4 @@
-"""The demo collection: crops whose subject and treatment cut across each other."""
+"""The demo collection: photos whose kind, things and look cut across each other."""
 
 import shutil
 import tomllib
@@ -14,6 +14,8 @@ from ..library.home import home_folder
 from ..library.store.catalogue import writing_errors
 
 if TYPE_CHECKING:
+    from PIL import Image
+
     from ..collection import Collection
 
 
@@ -47,22 +49,41 @@ def is_demo(collection: "Collection") -> bool:
     return collection.index_folder.is_relative_to(_home())
 
 
-def demo_labels(collection: "Collection", kind: Literal["subject", "treatment"]) -> dict[Path, str]:
-    return {
-        path: path.parent.name if kind == "subject" else path.stem.rpartition(" ")[0]
-        for path in collection.paths()
-    }
+def demo_labels(
+    collection: "Collection", what: Literal["subject", "treatment", "things"]
+) -> dict[Path, Any]:
+    """A photo's subject is its folder. `things` gives lists: what it shows, large or small."""
+
+    def label(path: Path) -> str | list[str]:
+        subject, (treatment, _, number) = path.parent.name, path.stem.rpartition(" ")
+        if what != "things":
+            return subject if what == "subject" else treatment
+        return [subject] if subject in _named("thing") else _things(subject, treatment, number)
+
+    return {path: label(path) for path in collection.paths()}
 
 
 def demo_description() -> str:
     subjects, treatments = _recipe()["subjects"], _recipe()["treatments"]
     credits = "\n".join(subject["credit"] for subject in subjects.values())
     return (
-        f"The demo holds {_count()} crops of {len(subjects)} photographs that come with "
-        f"scikit-image, each in {len(treatments)} treatments: {', '.join(treatments)}. Start from "
-        "one photo, then like either its subject or its treatment, and the results follow your "
-        f"marks.\n\nThe photographs:\n{credits}"
+        f"The demo has {_count()} pictures: close-ups, and prints that lie on a few grounds, each "
+        f"in {len(treatments)} treatments: {', '.join(treatments)}. Start from one, mark the same "
+        "thing, look or ground, and the results follow your marks.\n\n"
+        f"They are made from these photographs, which come with scikit-image:\n{credits}"
     )
+
+
+def _named(role: str) -> list[str]:
+    return [name for name, subject in _recipe()["subjects"].items() if subject.get(role)]
+
+
+def _things(ground: str, treatment: str, number: str) -> list[str]:
+    """The first few of a ground's pictures are bare."""
+    if not number.isdecimal() or int(number) <= _recipe()["crops"]:
+        return []
+    random = Random(f"{ground} {treatment} {number}")
+    return random.sample(_named("thing"), random.choice((1, 1, 2, 2, 2, 3)))
 
 
 @cache
@@ -71,7 +92,9 @@ def _recipe() -> dict[str, Any]:
 
 
 def _count() -> int:
-    return len(_recipe()["subjects"]) * len(_recipe()["treatments"]) * _recipe()["crops"]
+    recipe = _recipe()
+    each = len(recipe["subjects"]) * recipe["crops"] + len(_named("ground")) * recipe["scenes"]
+    return each * len(recipe["treatments"])
 
 
 def _home() -> Path:
@@ -91,22 +114,35 @@ def _make_photos(progress: Callable[[int, int], object] | None) -> None:
         shutil.rmtree(demo_folder(), ignore_errors=True)
         done = 0
         with ThreadPoolExecutor(4) as threads:  # Pillow works without the GIL
-            for count in threads.map(partial(_make_subject, demo_folder()), _recipe()["subjects"]):
+            subjects = _recipe()["subjects"]
+            sources = dict(zip(subjects, threads.map(_source, subjects), strict=True))
+            for count in threads.map(partial(_make_subject, demo_folder(), sources), subjects):
                 done += count
                 if progress:
                     progress(done, _count())
         made.touch()
 
 
-def _make_subject(photos: Path, name: str) -> int:
-    from .pictures import crop, source_picture, treated
+def _source(name: str) -> "Image.Image":
+    from .pictures import finer, source_picture
 
-    subject, folder = _recipe()["subjects"][name], photos / name
+    return finer(source_picture(_recipe()["subjects"][name]))
+
+
+def _make_subject(photos: Path, sources: "dict[str, Image.Image]", name: str) -> int:
+    from .pictures import crop, treated
+    from .scenes import with_prints
+
+    subjects, folder = _recipe()["subjects"], photos / name
     folder.mkdir(parents=True, exist_ok=True)
-    source, random, count = source_picture(subject), Random(name), 0
+    random, count = Random(name), 0
+    each = _recipe()["crops"] + _recipe()["scenes"] * (name in _named("ground"))
     for label, treatment in _recipe()["treatments"].items():
-        whole = treated(source, treatment)
-        for number in range(1, _recipe()["crops"] + 1):
-            crop(whole, subject, count, random).save(folder / f"{label} {number}.jpg", quality=90)
+        for number in range(1, each + 1):
+            things = _things(name, label, str(number))
+            picture = crop(sources[name], subjects[name], count, random, wide=bool(things))
+            if prints := [crop(sources[t], subjects[t], number, random) for t in things]:
+                picture = with_prints(picture, prints, random)
+            treated(picture, treatment).save(folder / f"{label} {number}.jpg", quality=90)
             count += 1
     return count

@@ -29,10 +29,12 @@ def source_picture(subject: Recipe) -> Image.Image:
     return _painted(image, subject["paint"]) if "paint" in subject else image
 
 
-def crop(source: Image.Image, subject: Recipe, number: int, random: Random) -> Image.Image:
+def crop(
+    source: Image.Image, subject: Recipe, number: int, random: Random, wide: bool = False
+) -> Image.Image:
     """One of the subject's views, a little shifted, zoomed and tilted, within the photograph."""
     x, y, side = subject["views"][number % len(subject["views"])]
-    width, height = random.choice(_SIZES)
+    width, height = random.choice(_SIZES[:2] if wide else _SIZES)
     room = source.width / _FINER, source.height / _FINER
     angle = math.radians(random.uniform(-1, 1) * subject.get("tilt", 0))
     cos, sin = math.cos(angle), math.sin(angle)
@@ -56,11 +58,14 @@ def crop(source: Image.Image, subject: Recipe, number: int, random: Random) -> I
 
 
 def treated(image: Image.Image, treatment: Recipe) -> Image.Image:
-    """The whole photograph under a treatment, ready for `crop`."""
     image = ImageEnhance.Contrast(image).enhance(treatment["contrast"])
     if glow := treatment.get("glow"):
         image = Image.blend(image, image.filter(ImageFilter.GaussianBlur(5)), glow)
-    image = Image.blend(_painted(image, treatment["ramp"]), image, treatment["colour"])
+    return Image.blend(_painted(image, treatment["ramp"]), image, treatment["colour"])
+
+
+def finer(image: Image.Image) -> Image.Image:
+    """A whole photograph, ready for `crop`."""
     return ImageOps.scale(image, _FINER, Image.Resampling.LANCZOS)
 
 

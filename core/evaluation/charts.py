@@ -1,14 +1,16 @@
-"""Plots as PNG bytes, for files and for the window. They can be drawn on any thread."""
+"""Plots as PNG, PDF or SVG, for files and for the window. They can be drawn on any thread."""
 
 import io
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..output_files import write_bytes
 from .measures import Estimate
 
 if TYPE_CHECKING:
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which colour-blind readers can tell apart; so can they the markers.
 _COLOURS = ("#2b8cd6", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#888888")
 _MARKERS = "os^DvPX"
+_DASHES = ("-", "--", "-.", ":")
 _FONT_SIZE = 8
+FORMATS = ("png", "pdf", "svg")
 # Matplotlib shares its fonts and text layouts between figures.
 _drawing = threading.Lock()
 
@@ -46,7 +50,7 @@ class Series(NamedTuple):
 
 @dataclass(frozen=True)
 class Lines:
-    """Curves with their confidence bands. With `ticks`, each point gets a marker."""
+    """Curves with their confidence intervals. With `ticks`, each point gets a marker."""
 
     x_label: str
     y_label: str
@@ -58,12 +62,24 @@ class Lines:
     diagonal: bool = False  # draws the line on which x equals y
 
     def draw(self, axes: "Axes", ink: Ink) -> None:
-        for series, colour, marker in zip(self.series, cycle(_COLOURS), cycle(_MARKERS)):
+        styles = zip(cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES))
+        xs = [x for series in self.series for x in series.x]
+        nudge = (max(xs, default=0) - min(xs, default=0)) / 90
+        for at, (series, (colour, marker, dashes)) in enumerate(
+            zip(self.series, styles, strict=False)
+        ):
             marker = marker if self.markers or self.ticks or len(series.x) == 1 else ""
-            axes.plot(series.x, series.y, color=colour, marker=marker, ms=3.5, label=series.name)
-            if series.margins is not None:
-                low, high = np.subtract(series.y, series.margins), np.add(series.y, series.margins)
-                axes.fill_between(series.x, low, high, color=colour, alpha=0.15, linewidth=0)
+            x = np.array(series.x, float)
+            if (
+                series.margins is not None
+            ):  # side by side, so that intervals that overlap can be read
+                x += nudge * (at - (len(self.series) - 1) / 2)
+                axes.errorbar(
+                    x, series.y, series.margins, fmt="none", ecolor=colour, lw=0.8, capsize=1.5
+                )
+            axes.plot(
+                x, series.y, color=colour, marker=marker, ms=3.5, ls=dashes, label=series.name
+            )
         if self.diagonal:
             axes.axline((0, 0), slope=1, color=ink.text, linewidth=0.6, linestyle=":")
         if self.logarithmic:
@@ -108,12 +124,15 @@ def render(
     size: tuple[int, int] = (360, 280),
     ink: Ink | None = None,
     scale: float = 1.5,
+    format: str = "png",
 ) -> bytes:
     """Draw charts side by side, each `size` large at `scale` pixels a unit, under one legend."""
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     ink = ink or Ink()
-    with _drawing:
+    # Journals refuse Type 3 fonts. A fixed salt and no date give the same bytes each time.
+    with _drawing, rc_context({"pdf.fonttype": 42, "svg.hashsalt": "morelike"}):
         inches = (size[0] * len(charts) / 100, size[1] / 100)
         figure = Figure(inches, dpi=100 * scale, facecolor=ink.paper, layout="constrained")
         row = figure.subplots(1, len(charts), squeeze=False)[0]
@@ -134,9 +153,16 @@ def render(
             )
             for text in legend.get_texts():
                 text.set_parse_math(False)
-        png = io.BytesIO()
-        figure.savefig(png, format="png")
-    return png.getvalue()
+        undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(format)
+        figure.savefig(file := io.BytesIO(), format=format, metadata=undated)
+    return file.getvalue()
+
+
+def write_plots(stem: Path, charts: Sequence[Lines]) -> None:
+    """One figure, in each of FORMATS."""
+    size = ((480, 320), (360, 280), (300, 260))[min(len(charts), 3) - 1]
+    for format in FORMATS:
+        write_bytes(stem.with_name(f"{stem.name}.{format}"), render(charts, size, format=format))
 
 
 def _style(axes: "Axes", ink: Ink) -> None:

@@ -17,7 +17,7 @@ LEAST_DEPTH = 3000
 
 class LiveScores(NamedTuple):
     rounds: list[Verdicts]
-    left: int  # relevant photos that no round has marked
+    left: int  # relevant photos that the last round has not marked
 
 
 def likely_label(labels: Labels, search: Search) -> Label | None:
@@ -32,10 +32,11 @@ def likely_label(labels: Labels, search: Search) -> Label | None:
 
 
 class LiveScorer:
-    """Judges every round on the same photos: those that none of the rounds has marked.
+    """Judges every round on the same photos: those that the last one has not marked.
 
-    So the rounds can be compared, and a mark never counts as a find. Rankings are remembered
-    from one call to the next, and a new round costs one search. A stack counts as one photo.
+    The last round's list is then the one that it shows, the rounds can be compared, and a mark
+    never counts as a find. Rankings are remembered from one call to the next, and a new round
+    costs one search. A stack counts as one photo.
     """
 
     def __init__(self) -> None:
@@ -57,7 +58,7 @@ class LiveScorer:
             or [label.counted_as(hit.path) for hit in key[2].run(collection, stacked=True)[:depth]]
             for key in keys
         }
-        examples = (example for search in rounds for example in (*search.like, *search.unlike))
+        examples = (*rounds[-1].like, *rounds[-1].unlike)
         marked = {label.counted_as(each.path) for each in examples if isinstance(each, Photo)}
         verdicts: list[Verdicts] = [
             [label.verdict(path) for path in self._rankings[key] if path not in marked]

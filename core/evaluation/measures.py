@@ -1,5 +1,6 @@
 """Retrieval measures, and the statistics that compare them over many searches."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 # Each photo of a list, best first: relevant, not relevant, or None when nobody judged it.
 Verdicts = Sequence[bool | None]
+RECALLS = [level / 10 for level in range(11)]
 
 
 class Measures(NamedTuple):
@@ -55,6 +57,49 @@ def precision_recall_curve(verdicts: Verdicts, relevant: int) -> tuple[np.ndarra
     places = np.flatnonzero(np.array(verdicts, dtype=bool)) + 1
     found = np.arange(1, len(places) + 1)
     return found / relevant, found / places
+
+
+def interpolated_precisions(verdicts: Verdicts, relevant: int) -> list[float]:
+    """At each of RECALLS, the best precision at that recall or a higher one."""
+    recalls, precisions = precision_recall_curve(verdicts, relevant)
+    return [float(precisions[recalls >= level - 1e-9].max(initial=0)) for level in RECALLS]
+
+
+def ndcg(grades: Sequence[int | None], judged: Sequence[int], k: int) -> float:
+    """A grade is its gain, as in trec_eval. `judged` has every grade that the query has."""
+
+    def gain(ranked: Sequence[int | None]) -> float:
+        return sum((grade or 0) / math.log2(place) for place, grade in enumerate(ranked[:k], 2))
+
+    return gain(grades) / (gain(sorted(judged, reverse=True)) or 1)
+
+
+def reciprocal_rank(verdicts: Verdicts) -> float:
+    return next((1 / place for place, verdict in enumerate(verdicts, 1) if verdict), 0.0)
+
+
+def bpref(verdicts: Verdicts, relevant: int, irrelevant: int) -> float:
+    """How seldom a photo judged not relevant comes before a relevant one."""
+    total, misses = 0.0, 0
+    for verdict in verdicts:
+        misses += verdict is False
+        if verdict:
+            total += 1 - min(misses, relevant) / (min(relevant, irrelevant) or 1)
+    return total / (relevant or 1)
+
+
+def kappa(ours: Sequence[int], theirs: Sequence[int]) -> float | None:
+    """Cohen's. None if chance alone would agree throughout."""
+    agreed = float(np.mean(np.equal(ours, theirs)))
+    by_chance = sum(ours.count(each) * theirs.count(each) for each in set(ours)) / len(ours) ** 2
+    return (agreed - by_chance) / (1 - by_chance) if by_chance < 1 else None
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each p, corrected for the number of tests by Holm's method."""
+    order = np.argsort(p_values)
+    corrected = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return np.minimum(corrected, 1)[np.argsort(order)].tolist()
 
 
 def estimate(values: Sequence[float]) -> Estimate:

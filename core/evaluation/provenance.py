@@ -55,14 +55,14 @@ class Provenance:
             )
         names = ["words"] if words else []
         for setup in setups:
-            names += setup.matched_on or snapshot.sets
+            names += setup.matched_on or snapshot.usual_sets
         sets = sorted({set_of_family().get(name, name) for name in names})
         sets = [name for name in sets if name in SETS or name in snapshot.sets]
         for name in sets:
             matrix, covered = snapshot.matrices.get(name), status.coverage.get(name, 0)
             if matrix is None:
                 raise MorelikeError(f"The features '{name}' are not indexed yet. Index them first.")
-            if snapshot.live[matrix.count :].any():
+            if snapshot.live[matrix.count :].any() and not matrix.feature_set.is_own:
                 raise MorelikeError(
                     f"The features '{name}' cover {covered:,} of {counted(status.photos)}, which "
                     "would skew the results. Let indexing finish first."
@@ -97,7 +97,7 @@ class Provenance:
     @property
     def features(self) -> str:
         def described(name: str, recipe: int) -> str:
-            failed = f", failed for {counted(self.failed[name])}" if name in self.failed else ""
+            failed = f", missing for {counted(self.failed[name])}" if name in self.failed else ""
             return f"{name} (recipe {recipe}{failed})"
 
         return ", ".join(described(*each) for each in self.recipes.items())

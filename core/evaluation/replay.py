@@ -1,20 +1,17 @@
 """A search's rounds as a file that gives the same rankings again, or says why it cannot."""
 
 import json
-from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...features.errors import MorelikeError
-from ...features.thumbnail import open_thumbnail
 from ..collection import Collection
 from ..migrations import migrated
 from ..output_files import write_text
-from ..photos import Photo, PhotoRef, Picture, checked_box
 from ..work import Search
-from ..work.settings import from_settings, to_settings
+from .portable import Entry, as_written, from_written
 from .provenance import contents_checksum, morelike_version
 
 FORMAT = "morelike-search"
@@ -35,11 +32,6 @@ class Replay(NamedTuple):
     @property
     def verdict(self) -> str:
         return f"The search gave {'the same' if self.same else 'other'} rankings."
-
-
-class _Entry(NamedTuple):
-    path: str
-    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -78,7 +70,11 @@ def export_search(collection: Collection, rounds: Sequence[Search], file: Path) 
         "version": 1 + len(MIGRATIONS),
         "morelike": morelike_version(),
         "collection": vars(_IndexState.of(collection)),
-        "rounds": [_written(collection, search) for search in rounds],
+        "rounds": [
+            as_written(collection, search)
+            | {"ranking": [e._asdict() for e in _ranking(collection, search)]}
+            for search in rounds
+        ],
     }
     write_text(file, json.dumps(content, indent=1))
 
@@ -88,8 +84,8 @@ def replay_search(collection: Collection, file: Path) -> Replay:
     try:
         content = _read(file)
         changes += _IndexState.of(collection).changes_since(_IndexState(**content["collection"]))
-        rounds = [_search(collection, written, changes) for written in content["rounds"]]
-        recorded = [[_Entry(**hit) for hit in each["ranking"]] for each in content["rounds"]]
+        rounds = [from_written(collection, written, changes) for written in content["rounds"]]
+        recorded = [[Entry(**hit) for hit in each["ranking"]] for each in content["rounds"]]
     except OSError as error:
         raise MorelikeError(f"Cannot read {file}: {error.strerror or error}") from error
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -98,7 +94,7 @@ def replay_search(collection: Collection, file: Path) -> Replay:
         raise MorelikeError(f"None of the examples in {file.name} is in this collection.")
     differences = [
         f"Round {number}: {difference}"
-        for number, (search, then) in enumerate(zip(rounds, recorded, strict=True), 1)
+        for number, (search, then) in enumerate(zip(rounds, recorded, strict=True))
         if (difference := _difference(then, _ranking(collection, search)))
     ]
     usable = [search for search in rounds if not search.is_empty]
@@ -117,73 +113,12 @@ def _read(file: Path) -> dict[str, Any]:
     return content
 
 
-def _ranking(collection: Collection, search: Search) -> list[_Entry]:
+def _ranking(collection: Collection, search: Search) -> list[Entry]:
     hits = () if search.is_empty else search.run(collection)[:RECORDED]
-    return [_Entry(hit.photo.relative, hit.photo.fingerprint) for hit in hits]
+    return [Entry(hit.photo.relative, hit.photo.fingerprint) for hit in hits]
 
 
-def _written(collection: Collection, search: Search) -> dict[str, Any]:
-    def example(each: Photo | Picture) -> dict[str, Any]:
-        if isinstance(each, Photo):
-            return _Entry(each.relative, each.fingerprint)._asdict()
-        written: dict[str, Any] = {"name": each.name, "jpeg": b64encode(each.thumbnail).decode()}
-        if each.box is None:
-            return written
-        photo = collection.find(each.source) if isinstance(each.source, PhotoRef) else None
-        on = example(photo or Picture(each.whole, each.name))
-        return written | {"box": each.box, "on": on}
-
-    settings = to_settings(search)
-    if search.where and (folder := search.where.folder) and folder.is_absolute():
-        inside = any(folder.is_relative_to(root) for root in collection.roots)
-        settings["where"]["folder"] = collection.relative_name(folder) if inside else None
-    return settings | {
-        "like": list(map(example, search.like)),
-        "unlike": list(map(example, search.unlike)),
-        "ranking": [entry._asdict() for entry in _ranking(collection, search)],
-    }
-
-
-def _search(collection: Collection, written: dict[str, Any], changes: list[str]) -> Search:
-    like, unlike = (
-        [found for each in written[side] if (found := _example(collection, each, changes))]
-        for side in ("like", "unlike")
-    )
-    search = from_settings(written, like, unlike)
-    if (where := search.where) and where.folder:
-        folder = collection.path_of(where.folder.as_posix()) or where.folder
-        return replace(search, where=replace(where, folder=folder))
-    return search
-
-
-def _example(
-    collection: Collection, written: dict[str, Any], changes: list[str]
-) -> Photo | Picture | None:
-    if "jpeg" in written:
-        thumbnail = b64decode(written["jpeg"])
-        open_thumbnail(thumbnail)  # A damaged file should fail here, and not in the round.
-        picture = Picture(thumbnail, written["name"])
-        if not (on := "box" in written and _example(collection, written["on"], changes)):
-            return picture
-        is_photo = isinstance(on, Photo)
-        whole = collection.thumbnail_bytes(on) if is_photo else on.thumbnail
-        box = checked_box(written["box"])
-        return replace(picture, box=box, whole=whole, source=on.ref if is_photo else None)
-    name, fingerprint = _Entry(**written)
-    path = collection.path_of(name)
-    in_place = collection.photo(path) if path else None
-    if in_place and in_place.fingerprint == fingerprint:
-        return in_place
-    moved = collection.find(PhotoRef(collection.id, "", 0, fingerprint, name, ""))
-    if moved and moved.fingerprint == fingerprint:
-        changes.append(f"The example {name} is now {moved.relative}.")
-        return moved
-    fate = "was edited or replaced" if in_place else "is gone, and was left out"
-    changes.append(f"The example {name} {fate}.")
-    return in_place
-
-
-def _difference(then: Sequence[_Entry], now: Sequence[_Entry]) -> str:
+def _difference(then: Sequence[Entry], now: Sequence[Entry]) -> str:
     """Photos are compared by content, so a renamed one makes no difference."""
     before, after = ([entry.fingerprint for entry in side] for side in (then, now))
     if before == after:

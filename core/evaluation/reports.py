@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ..collection import Collection
-from ..output_files import write_bytes, write_csv, write_text
+from ..output_files import write_csv, write_text
 from ..text import counted
-from .charts import Lines, Series, render
+from .charts import Lines, Series, write_plots
 from .labels import Source
-from .measures import MEASURE_TITLES, Difference, estimate, paired_test
+from .measures import MEASURE_TITLES, RECALLS, Difference, estimate, paired_test
 from .simulation import User
 from .tables import Table, how_made, with_columns
 from .trec import file_names, write_qrels, write_run
@@ -20,7 +20,7 @@ from .trials import Evaluation, Scores
 
 VERSION = 1
 QRELS = "searches.qrels"
-FILES = (QRELS, "scores.md", "scores.json", "scores.csv")
+FILES = (QRELS, "scores.md", "scores.json", "scores.csv", "scores.tex")
 LABELS_PRINTED = 100
 
 
@@ -249,8 +249,7 @@ def as_json(evaluation: Evaluation, collection: Collection) -> dict[str, Any]:
     return {"version": VERSION, **settings, "queries": queries, "methods": methods}
 
 
-def _plots(evaluation: Evaluation) -> dict[str, bytes]:
-    """PNG files by name."""
+def _plots(evaluation: Evaluation) -> dict[str, list[Lines]]:
     rounds, titles = range(evaluation.user.rounds + 1), _titles(evaluation)
 
     def chart(score: str) -> Lines:
@@ -260,13 +259,19 @@ def _plots(evaluation: Evaluation) -> dict[str, bytes]:
         ]
         return Lines("Round", titles[score], series, rounds)
 
-    plots = {
-        "by-round.png": render([chart("average_precision"), chart("page_precision")]),
-        "at-k.png": render([chart("precision"), chart("recall"), chart("f")], (300, 260)),
+    def curves(round_: int) -> Lines:
+        series = [
+            Series.of_estimates(method, RECALLS, evaluation.precision_by_recall(method, round_))
+            for method in evaluation.trials
+        ]
+        return Lines("Recall", f"Precision in round {round_}", series, markers=True)
+
+    return {
+        "by-round": [chart("average_precision"), chart("page_precision")],
+        "at-k": [chart("precision"), chart("recall"), chart("f")],
+        "precision-recall": list(map(curves, dict.fromkeys((0, rounds[-1])))),
+        "found": stopping_charts(evaluation),
     }
-    if found := stopping_charts(evaluation):
-        plots["found.png"] = render(found)
-    return plots
 
 
 def stopping_charts(evaluation: Evaluation) -> list[Lines]:
@@ -286,8 +291,10 @@ def write_all(evaluation: Evaluation, collection: Collection, folder: Path) -> N
     write_text(folder / "scores.md", as_text(evaluation) + "\n")
     write_text(folder / "scores.json", json.dumps(as_json(evaluation, collection), indent=1))
     write_csv(folder / "scores.csv", csv_rows(evaluation))
-    for name, png in _plots(evaluation).items():
-        write_bytes(folder / name, png)
+    write_text(folder / "scores.tex", "\n".join(table.latex() for table in tables(evaluation)))
+    for name, charts in _plots(evaluation).items():
+        if charts:
+            write_plots(folder / name, charts)
     write_trec(evaluation, collection, folder)
 
 

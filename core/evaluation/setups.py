@@ -1,5 +1,6 @@
 """A method with any of its parts replaced, and the way to write one on a single line."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -32,10 +33,11 @@ class Setup(RankingOptions):
         """Read `prasad`, or `prasad:selector=relieff:keep=0.2:features=colour+texture`."""
         if isinstance(text, Setup):
             return text
-        method, *parts = (part.strip() for part in text.split(":"))
+        method, *parts = (part.strip() for part in _pieces(text))
         given: dict[str, Any] = {}
         for part in parts:
             name, _, value = part.partition("=")
+            name, value = name.lower(), value if name == "name" or ":" in value else value.lower()
             if name in ("selector", "ranker", "follow", "name") and value:
                 given[name] = value
             elif name == "features" and value:
@@ -47,7 +49,7 @@ class Setup(RankingOptions):
                     f"cannot read {part!r} in {text!r}: after the method write :selector=NAME, "
                     ":ranker=NAME, :keep=SHARE, :features=NAME+NAME, :follow=READING or :name=TITLE"
                 )
-        return cls(method, **given)
+        return cls(method.lower(), **given)
 
     @classmethod
     def of(cls, search: RankingOptions) -> Self:
@@ -82,6 +84,11 @@ def by_name(methods: Iterable[str | Setup]) -> dict[str, Setup]:
         names = (f"{setup} ({copy})" if copy > 1 else str(setup) for copy in count(1))
         named[next(name for name in names if name not in named)] = setup
     return named
+
+
+def _pieces(text: str) -> list[str]:
+    """Split at colons, but not at that of a selector's or a ranker's `module:function`."""
+    return re.findall(r"(?:selector|ranker)=[\w.]+:\w+(?=:|$)|[^:]+", text) or [text]
 
 
 def _part_name(part: Any) -> str:

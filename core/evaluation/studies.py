@@ -1,80 +1,25 @@
 """Studies: queries and methods whose best results are pooled, for a person to judge blind."""
 
 import json
+import secrets
 import sqlite3
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
-
-from xxhash import xxh3_64_intdigest
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, astuple, replace
+from typing import TYPE_CHECKING
 
 from ...features.errors import MorelikeError
 from ..photos import Photo, PhotoRef, Picture
+from ..rows import select
+from ..text import readable
 from ..work.search import Search
 from ..work.settings import from_settings, to_settings
 from ..work.store import checked_name
 from .provenance import Provenance
 from .setups import Setup, by_name
+from .study import GRADES, MAX_DEPTH, SETTLED, Case, RunRecord, Study, StudyQuery
 
 if TYPE_CHECKING:
     from ..collection import Collection
-
-MAX_DEPTH = 1000
-
-# A photo in a pool is known by its reference as it was when first pooled, written as JSON.
-Runs = dict[str, list[str]]
-
-
-class RunRecord(NamedTuple):
-    """How one method's results for one query were made."""
-
-    scorer: str
-    made: Provenance
-
-
-@dataclass(frozen=True)
-class StudyQuery:
-    """`runs` has each method's results as they were when the query or the method was added.
-
-    Morelike 0.1.0 kept no `records`. `waiting` counts the pooled photos that are still to be
-    judged, which those that have left the collection are not.
-    """
-
-    id: int
-    name: str
-    runs: Runs
-    verdicts: dict[str, bool]
-    records: dict[str, RunRecord] = field(default_factory=dict)
-    waiting: int = 0
-    origin: str = field(default="", compare=False)  # the collection in which `id` holds
-
-    @property
-    def pool(self) -> list[str]:
-        """Each photo once, in an order that tells nothing of methods or ranks."""
-        keys = {key for run in self.runs.values() for key in run}
-        return sorted(keys, key=lambda key: xxh3_64_intdigest(key.encode(), self.id))
-
-
-@dataclass(frozen=True)
-class Study:
-    id: int
-    name: str
-    depth: int
-    methods: dict[str, Setup]
-    queries: list[StudyQuery]
-
-    @property
-    def waiting(self) -> int:
-        return sum(query.waiting for query in self.queries)
-
-
-class Case(NamedTuple):
-    """One photo to judge for one query."""
-
-    query: StudyQuery
-    search: Search
-    key: str
-    photo: Photo
 
 
 class Studies:
@@ -97,27 +42,36 @@ class Studies:
         with self._work.transaction() as connection:
             if name in self.names():
                 raise MorelikeError(f'There is already a study called "{name}".')
-            row = name, depth, _written(by_name(methods))
-            connection.execute("INSERT INTO studies (name, depth, methods) VALUES (?, ?, ?)", row)
+            row = name, depth, written_methods(by_name(methods), []), secrets.token_hex(8)
+            insert = "INSERT INTO studies (name, depth, methods, uid) VALUES (?, ?, ?, ?)"
+            connection.execute(insert, row)
             return self.load(name)
 
     def load(self, name: str) -> Study:
         with self._work.reading() as connection:
-            statement = "SELECT id, depth, methods FROM studies WHERE name = ?"
-            if not (row := connection.execute(statement, (name,)).fetchone()):
+            if not (study := next(select(connection, "studies WHERE name = ?", name), None)):
                 raise MorelikeError(f'There is no study called "{name}".')
-            statement = (
-                "SELECT id, name, runs, records FROM study_queries WHERE study = ? ORDER BY id"
-            )
             queries = [
-                StudyQuery(id, title, json.loads(runs), _verdicts(connection, id), _records(made))
-                for id, title, runs, made in connection.execute(statement, (row[0],)).fetchall()
+                StudyQuery(
+                    row["id"],
+                    row["name"],
+                    json.loads(row["runs"]),
+                    _grades(connection, row["id"]),
+                    read_records(row["records"]),
+                    origin=self._work.origin,
+                    description=row["description"],
+                )
+                for row in select(
+                    connection, "study_queries WHERE study = ? ORDER BY id", study["id"]
+                )
             ]
-            origin = self._work.origin
-        queries = [replace(each, waiting=self._waiting(each), origin=origin) for each in queries]
-        return Study(row[0], name, row[1], _setups(row[2]), queries)
+        assessor, (methods, outside) = study["assessor"], read_methods(study["methods"])
+        queries = [replace(each, waiting=self._waiting(each, assessor)) for each in queries]
+        return Study(
+            study["id"], name, study["depth"], methods, queries, outside, assessor, study["uid"]
+        )
 
-    def add_query(self, study_name: str, name: str, search: Search) -> None:
+    def add_query(self, study_name: str, name: str, search: Search, description: str = "") -> None:
         """Run every method of the study on the search's examples, words and filter."""
         study, name = self.load(study_name), checked_name(name)
         # Label files take no heed of letter case, so the export would merge such queries.
@@ -127,21 +81,54 @@ class Studies:
         with self._work.transaction() as connection:
             _require_unchanged(connection, study)
             connection.execute(
-                "INSERT INTO study_queries (study, name, search, runs, records) "
-                "VALUES (?, ?, ?, ?, ?)",
-                (study.id, name, self._work.encode(search), *pooled),
+                "INSERT INTO study_queries (study, name, search, runs, records, description) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (study.id, name, self._work.encode(search), *pooled, readable(description).strip()),
             )
+
+    def describe(self, query: StudyQuery, description: str) -> None:
+        """Tell assessors what counts as relevant."""
+        with self._work.transaction() as connection:
+            row = readable(description).strip(), self._id_now(query)
+            connection.execute("UPDATE study_queries SET description = ? WHERE id = ?", row)
+
+    def set_assessor(self, study_name: str, name: str, rename: bool = False) -> None:
+        """Judge under this name from now on. With `rename`, the judgements so far take it too."""
+        name = checked_name(name)
+        with self._work.transaction() as connection:
+            study = self.load(study_name)
+            if rename and name != study.assessor and name in study.assessors:
+                raise MorelikeError(f'"{name}" is another assessor of this study.')
+            connection.execute("UPDATE studies SET assessor = ? WHERE id = ?", (name, study.id))
+            rows = [(name, study.assessor, query.id) for query in study.queries if rename]
+            update = "UPDATE judgements SET assessor = ? WHERE (assessor, query) = (?, ?)"
+            connection.executemany(update, rows)
+
+    def add_run(self, study_name: str, name: str, rankings: Mapping[int, Sequence[Photo]]) -> None:
+        """Pool another system's results, given by the queries' ids."""
+        study, name = self.load(study_name), checked_name(name)
+        if name in study.systems:
+            raise MorelikeError(f'This study already has a run called "{name}".')
+        rows = []
+        for query in study.queries:
+            run = self._keys(query, rankings.get(query.id, ())[: study.depth])
+            rows.append((json.dumps(query.runs | {name: run}), query.id))
+        with self._work.transaction() as connection:
+            _require_unchanged(connection, study)
+            connection.executemany("UPDATE study_queries SET runs = ? WHERE id = ?", rows)
+            written = written_methods(study.methods, [*study.outside, name])
+            connection.execute("UPDATE studies SET methods = ? WHERE id = ?", (written, study.id))
 
     def add_method(self, study_name: str, method: str | Setup) -> None:
         """Run one more method on every query. Only photos new to a pool need judging."""
         study, setup = self.load(study_name), Setup.read(method)
-        if setup in study.methods.values():
+        if setup in study.methods.values() or str(setup) in study.outside:
             raise MorelikeError(f"This study already has the method {setup}.")
         methods = by_name([*study.methods.values(), setup])
         added = {name: each for name, each in methods.items() if name not in study.methods}
-        written = _written(methods)
+        written = written_methods(methods, study.outside)
         rows = [
-            (*self._pooled(query, self._search(query), added, study.depth), query.id)
+            (*self._pooled(query, self.search_of(query), added, study.depth), query.id)
             for query in study.queries
         ]
         with self._work.transaction() as connection:
@@ -151,19 +138,23 @@ class Studies:
             )
             connection.execute("UPDATE studies SET methods = ? WHERE id = ?", (written, study.id))
 
-    def cases(self, study: Study) -> list[Case]:
-        """The pools, query by query, less the photos that have left the collection."""
-        cases = []
+    def cases(self, study: Study, to_settle: bool = False) -> list[Case]:
+        """The pools, or the disputed photos, less those that have left the collection."""
+        cases, assessor = [], SETTLED if to_settle else study.assessor
         for query in study.queries:
-            search = self._search(query)
-            cases += [Case(query, search, k, photo) for k in query.pool if (photo := self._find(k))]
+            search = self.search_of(query)
+            for key in query.disputed if to_settle else query.pool:
+                if photo := self._find(key):
+                    cases.append(Case(query, search, key, photo, assessor))
         return cases
 
-    def judge(self, case: Case, relevant: bool) -> None:
+    def judge(self, case: Case, grade: int) -> None:
+        if grade not in range(len(GRADES)):
+            raise MorelikeError(f"A grade is 0, 1 or 2, not {grade!r}.")
         with self._work.transaction() as connection:
             if key := self._key_now(connection, case):
-                row = self._id_now(case.query), key, relevant
-                connection.execute("INSERT OR REPLACE INTO judgements VALUES (?, ?, ?)", row)
+                row = self._id_now(case.query), key, grade, case.assessor
+                connection.execute("INSERT OR REPLACE INTO judgements VALUES (?, ?, ?, ?)", row)
 
     def photo_name(self, key: str) -> str:
         """Where a pooled photo is now or, if it is gone, where it was."""
@@ -196,14 +187,20 @@ class Studies:
     def _find(self, key: str) -> Photo | None:
         return self._collection.find(PhotoRef(*json.loads(key)))
 
-    def _search(self, query: StudyQuery) -> Search:
+    def search_of(self, query: StudyQuery) -> Search:
         with self._work.reading() as connection:
             statement = "SELECT search FROM study_queries WHERE id = ?"
             (text,) = connection.execute(statement, (self._id_now(query),)).fetchone()
         return self._work.decode(text)
 
-    def _waiting(self, query: StudyQuery) -> int:
-        return sum(key not in query.verdicts and bool(self._find(key)) for key in query.pool)
+    def _waiting(self, query: StudyQuery, assessor: str) -> int:
+        judged = query.by_assessor.get(assessor, ())
+        return sum(key not in judged and bool(self._find(key)) for key in query.pool)
+
+    def _keys(self, query: StudyQuery, photos: Iterable[Photo]) -> list[str]:
+        """A photo that has moved since it was pooled keeps its key, and so its judgements."""
+        keys = {self._find(key): key for key in query.pool}
+        return [keys.get(photo) or json.dumps(astuple(photo.ref)) for photo in photos]
 
     def _pooled(
         self, query: StudyQuery, search: Search, methods: Mapping[str, Setup], depth: int
@@ -213,11 +210,9 @@ class Studies:
         words = bool(search.text or search.unlike_text)
         pictures = any(isinstance(each, Picture) for each in (*search.like, *search.unlike))
         before = Provenance.of(collection, methods.values(), words, pictures)
-        # A photo that has moved since it was pooled keeps its key, and so its judgement.
-        keys = {self._find(key): key for key in query.pool}
         for name, setup in methods.items():
             hits = replace(search, **setup.ranking_options).run(collection, limit=depth)
-            runs[name] = [keys.get(hit.photo) or json.dumps(astuple(hit.photo.ref)) for hit in hits]
+            runs[name] = self._keys(query, (hit.photo for hit in hits))
             made = Provenance.of(collection, [setup], words, pictures)
             records[name] = RunRecord(hits.explanation.selector, made)
         before.require_same(Provenance.of(collection, methods.values(), words, pictures))
@@ -225,24 +220,24 @@ class Studies:
         return json.dumps(runs), json.dumps(stored)
 
 
-def _written(methods: Mapping[str, Setup]) -> str:
-    return json.dumps(
-        [
-            to_settings(Search(**setup.ranking_options)) | {"title": setup.name}
-            for setup in methods.values()
-        ]
-    )
+def written_methods(methods: Mapping[str, Setup], outside: Sequence[str]) -> str:
+    ours = [to_settings(Search(**s.ranking_options)) | {"title": s.name} for s in methods.values()]
+    return json.dumps([*ours, *({"outside": name} for name in outside)])
 
 
-def _setups(written: str) -> dict[str, Setup]:
+def read_methods(written: str) -> tuple[dict[str, Setup], list[str]]:
+    entries = json.loads(written)
     setups = (
         replace(Setup.of(from_settings(each)), name=each.get("title"))
-        for each in json.loads(written)
+        for each in entries
+        if "outside" not in each
     )
-    return by_name(dict.fromkeys(setups))
+    return by_name(dict.fromkeys(setups)), [
+        each["outside"] for each in entries if "outside" in each
+    ]
 
 
-def _records(written: str) -> dict[str, RunRecord]:
+def read_records(written: str) -> dict[str, RunRecord]:
     try:
         records = json.loads(written).items()
         return {name: RunRecord(scorer, Provenance(**made)) for name, (scorer, made) in records}
@@ -254,11 +249,13 @@ def _require_unchanged(connection: sqlite3.Connection, study: Study) -> None:
     """Another window may have added a method or a query, which would then lack a run."""
     row = connection.execute("SELECT methods FROM studies WHERE id = ?", (study.id,)).fetchone()
     ids = connection.execute("SELECT id FROM study_queries WHERE study = ?", (study.id,))
-    known = {query.id for query in study.queries}
-    if not row or _setups(row[0]) != study.methods or {id for (id,) in ids} - known:
+    known, systems = {query.id for query in study.queries}, (study.methods, study.outside)
+    if not row or read_methods(row[0]) != systems or {id for (id,) in ids} - known:
         raise MorelikeError("The study was changed in the meantime. Try again.")
 
 
-def _verdicts(connection: sqlite3.Connection, query: int) -> dict[str, bool]:
-    rows = connection.execute("SELECT photo, relevant FROM judgements WHERE query = ?", (query,))
-    return {key: bool(relevant) for key, relevant in rows}
+def _grades(connection: sqlite3.Connection, query: int) -> dict[str, dict[str, int]]:
+    grades: dict[str, dict[str, int]] = {}
+    for row in select(connection, "judgements WHERE query = ?", query):
+        grades.setdefault(row["assessor"], {})[row["photo"]] = row["relevant"]
+    return grades

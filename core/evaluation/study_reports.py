@@ -5,16 +5,18 @@ remaining photos are.
 """
 
 from functools import cache
-from itertools import count
+from itertools import combinations, count
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 from ...features.errors import MorelikeError
 from ..output_files import write_csv, write_text
 from ..text import counted
-from .measures import Measures, measure, paired_test
+from .measures import bpref, holm, kappa, measure, ndcg, paired_test, reciprocal_rank
 from .provenance import morelike_version
-from .studies import Studies, Study, StudyQuery
+from .studies import Studies
+from .study import Study, StudyQuery
 from .tables import Table, how_made
 from .trec import file_name, file_names, write_qrels, write_run
 
@@ -26,13 +28,36 @@ def _record_columns(query: StudyQuery, method: str) -> dict[str, object]:
     return {"scorer": record.scorer, **record.made.columns()} if record else {}
 
 
-def _measures(study: Study, query: StudyQuery, method: str) -> Measures:
-    verdicts = [query.verdicts.get(key) for key in query.runs[method]]
-    return measure(verdicts, sum(query.verdicts.values()), study.depth)
+class StudyScores(NamedTuple):
+    precision: float
+    recall: float
+    f: float
+    average_precision: float
+    ndcg: float
+    reciprocal_rank: float
+    bpref: float
+
+
+TITLES = dict(zip(StudyScores._fields, ("P", "R", "F", "AP", "nDCG", "RR", "bpref"), strict=True))
+
+
+def _measures(study: Study, query: StudyQuery, method: str) -> StudyScores:
+    run, judged = query.runs.get(method, ()), list(query.grades.values())
+    verdicts, relevant = list(map(query.verdicts.get, run)), sum(query.verdicts.values())
+    return StudyScores(
+        *measure(verdicts, relevant, study.depth),
+        ndcg(list(map(query.grades.get, run)), judged, study.depth),
+        reciprocal_rank(verdicts),
+        bpref(verdicts, relevant, len(judged) - relevant),
+    )
+
+
+def _column(study: Study, method: str, score: str) -> list[float]:
+    return [getattr(_measures(study, query, method), score) for query in study.queries]
 
 
 def _unjudged(query: StudyQuery, method: str) -> int:
-    return sum(key not in query.verdicts for key in query.runs[method])
+    return sum(key not in query.verdicts for key in query.runs.get(method, ()))
 
 
 def _require_judged(study: Study) -> None:
@@ -43,8 +68,11 @@ def _require_judged(study: Study) -> None:
 
 
 def progress_table(study: Study) -> Table:
-    rows = [[query.name, str(len(query.verdicts)), str(query.waiting)] for query in study.queries]
-    note = "The scores appear when every photo is judged, so that the judging stays blind."
+    rows = [
+        [query.name, str(len(query.by_assessor.get(study.assessor, ()))), str(query.waiting)]
+        for query in study.queries
+    ]
+    note = "The scores appear when you have judged every photo, so that the judging stays blind."
     return Table("Progress", ["Query", "Judged", "To go"], rows, [note])
 
 
@@ -54,7 +82,7 @@ def facts(study: Study) -> dict[str, str]:
     known = {
         "Study": f"{study.name}: {counted(len(study.queries), 'query', 'queries')}, the first "
         f"{study.depth} results of each method pooled, {counted(judged, 'judgement')} made blind "
-        f"by a person, {study.waiting:,} to go",
+        f"by {', '.join(study.assessors) or 'nobody'}, {study.waiting:,} to go",
         "Exported by": f"Morelike {morelike_version()}",
     }
     for method, setup in study.methods.items():
@@ -67,7 +95,8 @@ def facts(study: Study) -> dict[str, str]:
             queries.setdefault(told, []).append(query.name)
         runs = (f"For {', '.join(names)}: {told}." for told, names in queries.items())
         known[f"Method {method}"] = " ".join([f"{setup.parts}.", *runs])
-    return known
+    known |= {f"Run {name}": "from a TREC file" for name in study.outside}
+    return known | {f"Topic {q.name}": q.description for q in study.queries if q.description}
 
 
 def _differences(study: Study) -> list[str]:
@@ -76,7 +105,11 @@ def _differences(study: Study) -> list[str]:
     def changed(query: StudyQuery) -> bool:
         made = {method: record.made for method, record in query.records.items()}
         recipes = {pair for each in made.values() for pair in each.recipes.items()}
-        all_sets = {tuple(made[m].recipes) for m in made if not study.methods[m].matched_on}
+        all_sets = {
+            tuple(made[m].recipes)
+            for m in made.keys() & study.methods
+            if not study.methods[m].matched_on
+        }
         contents = {each.contents for each in made.values()}
         return len(contents) > 1 or len(all_sets) > 1 or len(recipes) > len(dict(recipes))
 
@@ -86,44 +119,83 @@ def _differences(study: Study) -> list[str]:
 
 def method_table(study: Study) -> Table:
     _require_judged(study)
-    rows = []
-    for method in study.methods:
-        columns = zip(*(_measures(study, query, method) for query in study.queries), strict=True)
-        unjudged = sum(_unjudged(query, method) for query in study.queries)
-        rows.append([method, *(f"{fmean(column):.2f}" for column in columns), str(unjudged)])
-    note = (
-        f"Precision, recall, F and average precision at {study.depth}. Recall is of the pool, "
-        "and a photo that left the collection unjudged counts as a miss."
-    )
-    return Table(
-        "Methods", ["Method", "P", "R", "F", "AP", "Unjudged"], rows, [note, *_differences(study)]
-    )
-
-
-def query_table(study: Study, pair: tuple[str, str] | None = None) -> Table:
-    """Two methods' average precision on each query, and a paired test of the difference."""
-    _require_judged(study)
-    methods = pair or list(study.methods)[:2]
-    columns = [
-        [_measures(study, query, method).average_precision for query in study.queries]
-        for method in methods
-    ]
-    if len(methods) == 1:
-        rows = [[q.name, f"{a:.2f}"] for q, a in zip(study.queries, columns[0], strict=True)]
-        return Table("By query", ["Query", *methods], rows, ["Add a method to compare with."])
-    (first, second), (ours, theirs) = methods, columns
     rows = [
-        [query.name, f"{a:.2f}", f"{b:.2f}", f"{a - b:+.2f}"]
-        for query, a, b in zip(study.queries, ours, theirs, strict=True)
+        [
+            method,
+            *(f"{fmean(_column(study, method, score)):.3f}" for score in TITLES),
+            str(sum(_unjudged(query, method) for query in study.queries)),
+        ]
+        for method in study.systems
     ]
-    gap = paired_test(ours, theirs)
-    note = (
-        f"{first} won {gap.wins} and lost {gap.losses}; its mean lead in average precision is "
-        f"{gap.lead.text(digits=2)}. Paired test: p = {gap.p_value:.3f}."
+    notes = [
+        "Precision, recall, F, average precision, nDCG, reciprocal rank and bpref, at a depth "
+        f"of {study.depth}. Recall is of the pool. A photo that left unjudged counts as a miss."
+    ]
+    for method in study.systems:
+        if names := [query.name for query in study.queries if not query.runs.get(method)]:
+            notes.append(f"{method} has no results, and scores 0, for: {', '.join(names)}.")
+    if unsettled := sum(query.unsettled for query in study.queries):
+        notes.append(
+            f"Assessors still differ on {counted(unsettled)}, where the median grade counts."
+        )
+    return Table(
+        "Methods", ["Method", *TITLES.values(), "Unjudged"], rows, notes + _differences(study)
     )
-    if len(rows) < 6:
+
+
+def query_table(study: Study, score: str = "average_precision") -> Table:
+    _require_judged(study)
+    columns = [_column(study, method, score) for method in study.systems]
+    rows = [
+        [query.name, *(f"{value:.3f}" for value in values)]
+        for query, *values in zip(study.queries, *columns, strict=True)
+    ]
+    return Table(f"{TITLES[score]} by query", ["Query", *study.systems], rows)
+
+
+def pair_table(study: Study, score: str = "average_precision") -> Table:
+    """Each system against each other one."""
+    _require_judged(study)
+    pairs = list(combinations(study.systems, 2))
+    gaps = [paired_test(*(_column(study, method, score) for method in pair)) for pair in pairs]
+    rows = [
+        [*pair, str(gap.lead), str(gap.wins), str(gap.losses), f"{gap.p_value:.4f}", f"{p:.4f}"]
+        for pair, gap, p in zip(pairs, gaps, holm([gap.p_value for gap in gaps]), strict=True)
+    ]
+    note = f"Paired randomisation tests. Holm's p is corrected for {counted(len(pairs), 'test')}."
+    if len(study.queries) < 6:
         note += " It takes at least six queries to get below 0.05."
-    return Table("By query", ["Query", first, second, "Lead"], rows, [note])
+    header = ["Method", "Against", "Lead", "Won", "Lost", "p", "Holm's p"]
+    notes = [note if pairs else "Add a method to compare with."]
+    return Table(f"Leads in {TITLES[score]}", header, rows, notes)
+
+
+def agreement_table(study: Study) -> Table:
+    """Cohen's kappa for each pair of assessors, on the photos that both have judged."""
+    rows = []
+    for one, other in combinations(study.assessors, 2):
+        both = [
+            (grade, query.by_assessor[other][key])
+            for query in study.queries
+            for key, grade in query.by_assessor.get(one, {}).items()
+            if key in query.by_assessor.get(other, ())
+        ]
+        if both:
+            sides = list(zip(*both, strict=True))
+            kappas = kappa(*sides), kappa(*([min(grade, 1) for grade in side] for side in sides))
+            figures = ("-" if each is None else f"{each:.3f}" for each in kappas)
+            rows.append([one, other, str(len(both)), str(sum(a != b for a, b in both)), *figures])
+    header = ["Assessor", "With", "Photos", "Differ", "Kappa", "Yes or no"]
+    note = "Cohen's kappa on the grades, and on whether a photo is relevant at all."
+    return Table("Agreement", header, rows, [note])
+
+
+def all_tables(study: Study) -> list[Table]:
+    if study.waiting or not study.queries:
+        return [progress_table(study)]
+    scores = ("average_precision", "ndcg", "reciprocal_rank", "bpref")
+    by_score = (make(study, score) for score in scores for make in (query_table, pair_table))
+    return [each for each in (method_table(study), *by_score, agreement_table(study)) if each.rows]
 
 
 def export_study(studies: Studies, name: str, parent: Path) -> Path:
@@ -142,34 +214,43 @@ def export_study(studies: Studies, name: str, parent: Path) -> Path:
 def _write(studies: Studies, study: Study, folder: Path) -> None:
     name_of = cache(studies.photo_name)
     judgements = sorted(
-        (query.name, name_of(key), relevant)
+        (query.name, name_of(key), grade)
         for query in study.queries
-        for key, relevant in query.verdicts.items()
+        for key, grade in query.grades.items()
     )
     write_qrels(folder / "judgements.qrels", judgements)
-    judged = [(query, photo, int(relevant)) for query, photo, relevant in judgements]
-    write_csv(folder / "judgements.csv", [("query", "photo", "relevant"), *judged])
-    judging = study.waiting or not study.queries
-    tables = [progress_table(study)] if judging else [method_table(study), query_table(study)]
-    write_text(
-        folder / "report.md", "\n\n".join([*map(str, tables), how_made(facts(study))]) + "\n"
-    )
-    if judging:
+    write_csv(folder / "judgements.csv", [("query", "photo", "relevant"), *judgements])
+    given = [
+        (query.name, name_of(key), assessor or "(settled)", grade)
+        for query in study.queries
+        for assessor, grades in query.by_assessor.items()
+        for key, grade in grades.items()
+    ]
+    write_csv(folder / "assessors.csv", [("query", "photo", "assessor", "grade"), *sorted(given)])
+    tables = all_tables(study)
+    report = [*map(str, tables), how_made(facts(study))]
+    write_text(folder / "report.md", "\n\n".join(report) + "\n")
+    if study.waiting or not study.queries:
         return
-    for method, stem in file_names(study.methods).items():
-        runs = [(query.name, list(map(name_of, query.runs[method]))) for query in study.queries]
+    write_text(folder / "report.tex", "\n".join(table.latex() for table in tables))
+    for method, stem in file_names(study.systems).items():
+        runs = [
+            (query.name, list(map(name_of, query.runs.get(method, ())))) for query in study.queries
+        ]
         write_run(folder / f"{stem}.run", method, runs)
     scores = [
         (
             method,
             query.name,
             study.depth,
-            *_measures(study, query, method),
+            *_measures(study, query, method)[:4],
             _unjudged(query, method),
             *(_record_columns(query, method).get(name) for name in _RECORD_COLUMNS),
+            *_measures(study, query, method)[4:],
         )
-        for method in study.methods
+        for method in study.systems
         for query in study.queries
     ]
-    header = ("method", "query", "k", *Measures._fields, "unjudged", *_RECORD_COLUMNS)
+    names = StudyScores._fields
+    header = ("method", "query", "k", *names[:4], "unjudged", *_RECORD_COLUMNS, *names[4:])
     write_csv(folder / "scores.csv", [header, *scores])

@@ -18,8 +18,8 @@ def _field(name: str) -> str:
     return quote(name, safe="/:=+", errors="surrogateescape")
 
 
-def write_qrels(file: Path, judgements: Iterable[tuple[str, str, bool]]) -> None:
-    """Each judgement is a query's name, a photo's name and whether it is relevant."""
+def write_qrels(file: Path, judgements: Iterable[tuple[str, str, int]]) -> None:
+    """Each judgement is a query's name, a photo's name and a grade."""
     lines = (f"{_field(query)} 0 {_field(photo)} {grade:d}\n" for query, photo, grade in judgements)
     write_text(file, lines)
 

@@ -10,12 +10,14 @@ from typing import NamedTuple
 from ...features.errors import MorelikeError
 from ..collection import Collection
 from ..options import as_texts
+from ..text import counted
 from .copies import StackMembers
-from .measures import Estimate, estimate, measure
+from .measures import Estimate, estimate, interpolated_precisions, measure
 from .provenance import Provenance
 from .setups import Setup, by_name
 from .simulation import Query, Round, User, rounds_to_find, simulate
 from .stopping import Reliability, reliability
+from .tables import Table
 
 LEAST_DEPTH = 1000  # as in TREC
 MOST_DEPTH = 20_000
@@ -41,7 +43,7 @@ class Trial:
     rounds_to_find: int | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evaluation:
     """`trials` has, for each method's name, one trial per query."""
 
@@ -65,6 +67,37 @@ class Evaluation:
 
     def by_round(self, method: str, score: str = "average_precision") -> list[Estimate]:
         return [estimate(self.values(method, score, at)) for at in range(self.user.rounds + 1)]
+
+    def precision_by_recall(self, method: str, round_: int = -1) -> list[Estimate]:
+        """Interpolated, at recalls of 0, 0.1, ... 1."""
+        curves = [
+            interpolated_precisions(trial.rounds[round_].verdicts, query.wanted)
+            for trial, query in zip(self.trials[method], self.queries, strict=True)
+        ]
+        return list(map(estimate, zip(*curves, strict=True)))
+
+    def records(self) -> list[dict[str, object]]:
+        """One for each method, search and round, as `pandas.DataFrame` takes them."""
+        return [
+            {"method": method, "search": at, "label": query.label.name, "round": round_}
+            | scores._asdict()
+            | {"marks": played.marks, "found_f1": played.stopping and played.stopping.f1}
+            for method, trials in self.trials.items()
+            for at, (query, trial) in enumerate(zip(self.queries, trials, strict=True))
+            for round_, (played, scores) in enumerate(zip(trial.rounds, trial.scores, strict=True))
+        ]
+
+    def summary(self) -> Table:
+        rounds = sorted({0, min(1, self.user.rounds), self.user.rounds})
+        rows = [[m, *(str(self.by_round(m)[at]) for at in rounds)] for m in self.trials]
+        title = f"Average precision of {counted(len(self.queries), 'search', 'searches')}"
+        return Table(title, ["Method", *(f"Round {at}" for at in rounds)], rows)
+
+    def __repr__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
 
     def found_f1(self, method: str) -> list[tuple[float, Estimate]]:
         """By round: the mean marks spent, and the F1 of the likes and `found`, if it has any."""

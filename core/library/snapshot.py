@@ -24,6 +24,9 @@ class MatrixView:
     def count(self) -> int:
         return len(self.rows)
 
+    def has(self, rows: NDArray[np.integer]) -> NDArray[np.bool_]:
+        return (rows < self.count) & ~np.isin(rows, self.failed)
+
     @property
     def features(self) -> NDArray[np.uint8]:
         return self.rows[:, : self.feature_set.size]
@@ -41,6 +44,11 @@ class Snapshot:
     def sets(self) -> dict[str, FeatureSet]:
         """The sets as stored in this collection. They may differ from those in `SETS`."""
         return {name: matrix.feature_set for name, matrix in self.matrices.items()}
+
+    @property
+    def usual_sets(self) -> list[str]:
+        """Those that a search uses unless it names some."""
+        return [name for name, each in self.sets.items() if not each.is_own]
 
 
 def block_lines(feature_set: FeatureSet) -> int:

@@ -15,3 +15,5 @@ RANKERS = {
         Ranker("svm", svm),
     )
 }
+
+__all__ = ["RANKERS", "Ranker"]

@@ -29,9 +29,10 @@ def ratio(examples: Examples) -> Scoring:
     from .kernels import best_ratio
 
     columns = examples.columns
-    if set(columns.sets) - {"look"}:
+    sets = examples.stored.snapshot.sets if examples.stored else {}
+    if any(name != "look" and not (name in sets and sets[name].is_own) for name in columns.sets):
         raise MorelikeError(
-            "The ranker 'ratio' needs amounts, so it works on 'look' features only."
+            "The ranker 'ratio' needs amounts, so it works on 'look' and your own features only."
         )
     norms = columns.families.get("wavelet", slice(0))
 

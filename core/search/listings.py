@@ -1,8 +1,11 @@
 """Lazy sequences of hits. Photos are looked up only for the part that is asked for."""
 
 from abc import abstractmethod
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from html import escape
+from itertools import islice
 from pathlib import Path
 from typing import overload
 
@@ -13,10 +16,13 @@ from ...features.sets import Box
 from ..library.reading.index_view import IndexView
 from ..library.reading.subset import Subset
 from ..photos import Example, Photo
+from ..text import readable
 
 Nearest = list[tuple[Example, bool, float]]
 Top = Callable[[int], tuple[NDArray[np.int64], NDArray[np.floating]]]
 _FIRST_BATCH, _LARGEST_BATCH = 64, 4096
+_SHOWN_IN_NOTEBOOKS = 20
+_RECORDED = ("relative", "taken", "camera", "width", "height", "format")
 
 
 class Hit:
@@ -64,6 +70,18 @@ class Hit:
     def __hash__(self) -> int:
         return hash(self.photo)
 
+    def _repr_html_(self) -> str:
+        jpeg, name = (
+            b64encode(self._listing.thumbnail_of(self.photo)),
+            readable(self.photo.relative),
+        )
+        return (
+            '<figure style="display:inline-block;margin:2px;font-size:small">'
+            f'<img src="data:image/jpeg;base64,{jpeg.decode()}" style="height:120px" '
+            f'alt="{escape(name)}" title="{escape(name)}">'
+            f"<figcaption>{self.score:.3f}</figcaption></figure>"
+        )
+
     def __repr__(self) -> str:
         return f"Hit({str(self.path)!r}, score={self.score:.4g})"
 
@@ -94,6 +112,24 @@ class Listing(Sequence[Hit]):
         while start < self._length:
             yield from self[start : start + batch]
             start, batch = start + batch, min(4 * batch, _LARGEST_BATCH)
+
+    def records(self, count: int | None = None) -> list[dict[str, object]]:
+        """The first hits, or all, as `pandas.DataFrame` takes them."""
+        return [
+            {"rank": rank, "path": str(hit.path), "score": hit.score, "chance": hit.chance}
+            | {name: getattr(hit.photo, name) for name in _RECORDED}
+            for rank, hit in enumerate(islice(self, count), 1)
+        ]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self):,} hits>"
+
+    def _repr_html_(self) -> str:
+        figures = "".join(hit._repr_html_() for hit in self[:_SHOWN_IN_NOTEBOOKS])
+        return f"<div>{figures}</div><p>{min(len(self), _SHOWN_IN_NOTEBOOKS)} of {len(self):,}</p>"
+
+    def thumbnail_of(self, photo: Photo) -> bytes:
+        return self._view.thumbnail(photo)
 
     def nearest_to(self, row: int) -> Nearest:
         return []

@@ -55,11 +55,14 @@ def run_search(
     usable, notices = _without_lacking_sets(view, options, sets, [*liked, *unliked])
 
     subset = subset_of(view, options.where, stacked)
-    allowed, length, left_out = _without_examples(view, subset, marks)
+    allowed, length, left_out = _without_examples(view, subset, marks, sets)
     ranking = run_round(view.snapshot, liked, unliked, usable, allowed)
     ranking.explanation.notices[:0] = notices
     if options.method == "auto" and not options.features:
         ranking.explanation.notices.extend(_coverage_notices(view))
+    for name in sets:
+        if view.snapshot.sets[name].is_own and (lacking := view.count - view.covered(name)):
+            ranking.explanation.notices.append(f"'{name}' has no vector for {counted(lacking)}.")
     length = length if limit is None else min(length, limit)
     return Results(view, subset, ranking, length, left_out, list(marks.values()))
 
@@ -152,6 +155,8 @@ def _without_lacking_sets(
 
 
 def _why_lacking(view: IndexView, name: str) -> str:
+    if view.snapshot.sets[name].is_own:
+        return "you gave no vector for one of the examples"
     if name not in SETS:
         return "this version of Morelike cannot compute it for an example"
     if view.is_outdated(name):
@@ -193,7 +198,7 @@ def _without_repeats(
 
 
 def _without_examples(
-    view: IndexView, subset: Subset, examples: Iterable[Photo | Picture]
+    view: IndexView, subset: Subset, examples: Iterable[Photo | Picture], sets: Sequence[str]
 ) -> tuple[NDArray[np.bool_], int, list[int]]:
     """The rows to rank, their number of hits, and the examples that share a ranked row."""
     allowed, length = subset.allowed.copy(), subset.hits
@@ -204,11 +209,17 @@ def _without_examples(
         ids = ids[subset.passes[ids]]
         groups, marked = np.unique(subset.groups_of(ids), return_counts=True)
         allowed[groups[marked == subset.sizes[groups]]] = False
-    look = view.snapshot.matrices.get("look")
-    if look and look.count < len(allowed):  # being recomputed
-        length = int(subset.sizes[: look.count].sum())
-        allowed[look.count :] = False
-        ids = ids[subset.groups_of(ids) < look.count]
+    # A photo cannot be ranked while its `look` is being recomputed, or by own sets that it lacks.
+    matrices = view.snapshot.matrices
+    own = [matrices[name] for name in sets if matrices[name].feature_set.is_own]
+    look = matrices.get("look")
+    if (own and len(own) == len(sets)) or (look and look.count < len(allowed)):
+        rows = np.arange(len(allowed))
+        ranked = rows < look.count if look else rows >= 0
+        if len(own) == len(sets):
+            ranked &= np.any([matrix.has(rows) for matrix in own], axis=0)
+        length, allowed = int(subset.sizes[ranked].sum()), allowed & ranked
+        ids = ids[ranked[subset.groups_of(ids)]]
     if subset.stacked:
         return allowed, int(np.count_nonzero(allowed)), []
     return allowed, length - len(ids), ids[allowed[subset.groups_of(ids)]].tolist()

@@ -147,6 +147,8 @@ def _best(scores: np.ndarray, share: float, phrase: np.ndarray | None) -> np.nda
 
 
 def _named(table: Mapping[str, Entry], name: str, kind: str) -> Entry:
+    if name not in table and ":" in name:
+        raise MorelikeError(f"This needs your own {kind}. Start Morelike with --{kind} {name}")
     if name not in table:
         raise MorelikeError(f"There is no {kind} called {name!r}. Choose from: {', '.join(table)}.")
     return table[name]

@@ -3,7 +3,7 @@
 from ..values.examples import Examples, Scored, Selector
 from .auto import auto
 from .extremes import extremes
-from .selectors import PAPER_SELECTORS, FixedScores, every_feature, hybrid
+from .selectors import PAPER_SELECTORS, FixedScores, at_random, every_feature, hybrid
 
 SELECTORS: dict[str, Selector] = {
     "auto": auto,
@@ -11,6 +11,7 @@ SELECTORS: dict[str, Selector] = {
     "hybrid": hybrid,
     **PAPER_SELECTORS,
     "all": every_feature,
+    "random": at_random,
 }
 
 __all__ = ["SELECTORS", "Examples", "FixedScores", "Scored", "Selector"]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
+from zlib import crc32
 
 import numpy as np
 
@@ -103,6 +104,12 @@ def hybrid(examples: Examples) -> np.ndarray | Scored:
 
 def every_feature(examples: Examples) -> Scored:
     return Scored(np.ones(examples.liked.shape[1]), "all")
+
+
+def at_random(examples: Examples) -> Scored:
+    """A floor to measure selectors against. The same marks give the same features."""
+    seed = crc32(examples.liked.tobytes(), crc32(examples.unliked.tobytes()))
+    return Scored(np.random.default_rng(seed).random(len(examples.columns)), "random")
 
 
 @dataclass(frozen=True, repr=False)

@@ -42,8 +42,9 @@ class Statistics:
         return self._chosen[key]
 
     def families(self, features: str | Sequence[str] | None) -> list[str]:
-        """The indexed families that a list of sets and families stands for; None means all."""
-        names = [features] if isinstance(features, str) else list(features or self.samples)
+        """The indexed families that these sets and families stand for; by default, Morelike's."""
+        usual = [name for name in self.samples if not self.matrices[name].feature_set.is_own]
+        names = [features] if isinstance(features, str) else list(features or usual)
         stored = self.varying.numbering.set_of_family
         set_of = set_of_family() | stored
         known = dict.fromkeys([*set_of.values(), *set_of])
@@ -99,8 +100,8 @@ def _measure(snapshot: Snapshot) -> Statistics:
     samples = {}
     needed = max(1, min(FEWEST_PHOTOS, int(np.count_nonzero(snapshot.live)) // 2))
     for name, view in snapshot.matrices.items():
-        rows, span = _sample(snapshot, len(view.rows)), numbering.set_spans[name]
-        if len(rows) < (1 if name == "look" else needed):
+        rows, span = _sample(snapshot, view), numbering.set_spans[name]
+        if len(rows) < (1 if name == "look" or view.feature_set.is_own else needed):
             continue
         samples[name] = rows
         codes = view.features[rows]
@@ -128,8 +129,9 @@ def _measure(snapshot: Snapshot) -> Statistics:
     return Statistics(samples, every.take(numbers), snapshot.matrices)
 
 
-def _sample(snapshot: Snapshot, covered: int) -> np.ndarray:
-    rows = np.flatnonzero(snapshot.live[:covered])
+def _sample(snapshot: Snapshot, view: MatrixView) -> np.ndarray:
+    rows = np.flatnonzero(snapshot.live[: view.count])
+    rows = rows[view.has(rows)] if len(view.failed) else rows
     if len(rows) > SAMPLE_SIZE:
         rows = rows[np.argpartition(snapshot.keys[rows], SAMPLE_SIZE)[:SAMPLE_SIZE]]
     return rows[np.argsort(snapshot.keys[rows])]

@@ -1,7 +1,7 @@
 """Albums: saved searches that also hold photos, and suggest new ones."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -112,6 +112,16 @@ class Albums:
             learned = _learned(photos, contents.search) if learn else ()
             self._mark(name, marks | dict.fromkeys(learned, False))
 
+    def pass_on(self, heirs: Mapping[Photo, Photo]) -> None:
+        """In every album, each of these photos gives its place to its heir."""
+        view, albums = self._view(), self.keywords(heirs)
+        with self._work.transaction() as db:
+            for name in self.names():
+                members.change(db, self._followed(db, name, view))
+                held = (photo for photo in heirs if name in albums.get(photo, ()))
+                self._put(db, name, [heirs[photo] for photo in held], True)
+            members.change(db, {photo.ref: heir.ref for photo, heir in heirs.items()})
+
     def suggestions(self, name: str) -> list[Photo]:
         """The photos that came after the album and probably belong to it, best first."""
         view = self._view()
@@ -122,6 +132,8 @@ class Albums:
         search = replace(_with_likes(contents, view), **RankingOptions().ranking_options)
         if not (is_new.any() and (search.like or search.text)):
             return []
+        if contents.search.is_empty and not self._hang_together(search):
+            return []
         results = search.run(self._collection, stacked=True)
         if results.verdict not in ("more", "all"):
             return []
@@ -129,6 +141,14 @@ class Albums:
         found = (places >= 0) & (places < results.found_count)
         new = np.setdiff1d(places[found & is_new], places[found & ~is_new])
         return [results[place].photo for place in new.tolist()]
+
+    def _hang_together(self, search: Search) -> bool:
+        """Whether half of the likes find most of the others. Photos picked by hand may not."""
+        if not (others := _photos(search.like[1::2])):
+            return False
+        results = replace(search, like=search.like[::2]).run(self._collection, stacked=True)
+        places = results.places_of_files(results.found_count)[[photo.id for photo in others]]
+        return bool(np.mean((places >= 0) & (places < results.found_count)) >= 0.5)
 
     def _view(self) -> IndexView:
         return self._collection.whereabouts().view

@@ -157,10 +157,10 @@ class _Copy:
             old_ids = _query_ids(self._source, study["name"])
             study = _without(study, "id")
             known = {
-                row["name"]: (_without(row, "id", "name"), _queries(self._target, row["id"]))
+                row["name"]: (_without(row, "id", "name", "uid"), _queries(self._target, row["id"]))
                 for row in select(self._target, "studies")
             }
-            content = (_without(study, "name"), queries)
+            content = (_without(study, "name", "uid"), queries)
             name = self._name_for("study", study["name"], content, known)
             if name not in known:
                 id = insert(self._target, "studies", study | {"name": name})
@@ -183,7 +183,7 @@ class _Copy:
         runs = {method: [keys[key] for key in run] for method, run in runs.items()}
         judgements = [row | {"photo": keys[row["photo"]]} for row in judgements]
         query = self._with_search(query) | {"runs": json.dumps(runs)}
-        return query, sorted(judgements, key=lambda row: row["photo"])
+        return query, sorted(judgements, key=itemgetter("photo", "assessor"))
 
     def _name_for(self, kind: str, name: str, content: object, known: dict[str, Any]) -> str:
         """The first name that is free, or that this very content has."""
@@ -224,7 +224,7 @@ def _members(
 
 def _queries(db: sqlite3.Connection, study: int) -> list[tuple[Row, list[Row]]]:
     """Each query with its judgements, and without the ids that tie them together."""
-    judged = "judgements WHERE query = ? ORDER BY photo"
+    judged = "judgements WHERE query = ? ORDER BY photo, assessor"
     return [
         (
             _without(query, "id", "study"),

@@ -64,6 +64,21 @@ MIGRATIONS: dict[str, Step] = {
         ALTER TABLE saved ADD COLUMN catalogue TEXT;
         ALTER TABLE saved ADD COLUMN first_new INTEGER
     """,
+    "assessors, grades and topics": """
+        ALTER TABLE studies ADD COLUMN assessor TEXT NOT NULL DEFAULT 'First assessor';
+        ALTER TABLE studies ADD COLUMN uid TEXT NOT NULL DEFAULT '';  -- the same in its copies
+        UPDATE studies SET uid = lower(hex(randomblob(8)));
+        ALTER TABLE study_queries ADD COLUMN description TEXT NOT NULL DEFAULT '';
+        ALTER TABLE judgements RENAME TO ungraded;
+        CREATE TABLE judgements (
+            query INTEGER NOT NULL, photo TEXT NOT NULL,
+            relevant INTEGER NOT NULL,  -- a grade: 0, 1, or 2 for highly relevant
+            assessor TEXT NOT NULL,     -- empty for the grade that settles a difference
+            PRIMARY KEY (query, photo, assessor)
+        );
+        INSERT INTO judgements SELECT *, 'First assessor' FROM ungraded;
+        DROP TABLE ungraded
+    """,
 }
 
 # The columns that hold JSON, by table.

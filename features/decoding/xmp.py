@@ -7,6 +7,7 @@ from xml.parsers import expat
 from .dates import Date, first_date
 from .tags import Tags
 
+OWN_NAMESPACE = "urn:morelike:xmp/"
 _SUBJECT = "http://purl.org/dc/elements/1.1/subject"
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#RDF"
 _ORIGINAL = ("exif/1.0/DateTimeOriginal", "photoshop/1.0/DateCreated")
@@ -51,4 +52,6 @@ def read_xmp(document: bytes) -> tuple[Date | None, Tags]:
         for names in (_ORIGINAL, _DIGITIZED)
     )
     rating = properties.get("http://ns.adobe.com/xap/1.0/Rating", "")
+    if rating == properties.get(f"{OWN_NAMESPACE}RepeatedRating"):
+        rating = ""  # only a copy of the photo's, which may have changed since
     return first_date(originals, others), Tags.of([rating], keywords)

@@ -27,8 +27,8 @@ def test_labels_cut_across_each_other(demo):
     subjects, treatments = demo_labels(demo, "subject"), demo_labels(demo, "treatment")
     cells = Counter((subjects[path], treatments[path]) for path in demo.paths())
     assert set(treatments.values()) == {"warm", "cold", "black and white", "soft"}
-    assert (len(cells), set(cells.values())) == (9 * 4, {8})
-    assert "288 crops" in demo_description()
+    assert (len(cells), set(cells.values())) == (11 * 4, {8, 30})
+    assert "704 pictures" in demo_description()
     assert "Stefan van der Walt" in demo_description()
 
 
@@ -63,4 +63,4 @@ def test_photos_are_made_once_and_again_if_lost(demo):
     before = lost.read_bytes()
     lost.unlink()
     open_demo(lambda *step: steps.append(step)).close()
-    assert (steps[-1], lost.read_bytes()) == ((288, 288), before)
+    assert (steps[-1], lost.read_bytes()) == ((704, 704), before)

@@ -10,6 +10,7 @@ from pictures import photo
 from morelike.app.cli import main
 from morelike.core import Collection, Filter
 from morelike.core.copying import copy_photos
+from morelike.core.keywords import write_sidecars
 
 NAME = 'Émile & <co>, "2024"'
 DARKTABLE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -119,3 +120,13 @@ def test_ratings_and_keywords_in_a_photo_are_read_and_filter(folder, words):
     photos.update(["look"])
     assert photos.keywords() == {"Rome": 1, "Café": 1, "a, b": 1}
     assert photos.count(Filter(rating=5)) == 1
+
+
+def test_a_rating_that_our_sidecar_repeats_does_not_hide_a_later_one(folder):
+    exiftool("-overwrite_original", "-XMP:Rating=1", folder / "a.jpg")
+    photos = indexed(folder)
+    write_sidecars({photos.photo(folder / "a.jpg"): ["Rome"]})
+    for file, stars in (("a.jpg", 5), ("a.jpg.xmp", 3)):
+        exiftool("-overwrite_original", f"-XMP:Rating={stars}", folder / file)
+        photos.update(["look"])
+        assert photos.photo(folder / "a.jpg").rating == stars

@@ -60,7 +60,8 @@ class AlbumList(QListWidget):
         self.clear()
         for name, album in self._shelf.albums.items():
             new = len(self._shelf.suggestions.get(name, ()))
-            facts = dotted(counted(album.count), new and f"{new:,} new")
+            gone = album.missing and f"{album.missing:,} gone"
+            facts = dotted(counted(album.count), new and f"{new:,} new", gone)
             item = QListWidgetItem(f"{' '.join(name.split())}\n{facts}", self)
             item.setData(NAME, name)
             missing = f"\n{counted(album.missing)} not in the collection now" * bool(album.missing)

@@ -43,7 +43,7 @@ def advise(session: Session, navigation: Navigation, indexer: Indexer) -> Advice
         return "filter", "No photo passes the filter", "Widen it, or clear it.", "clear_filter"
     if view is View.RESULTS:
         return "found", "No photos are left", "Every photo is already an example.", "explore"
-    return "picture", "No photos here", "They may have been moved.", "rescan"
+    return "picture", "No photos here", "They are no longer in this place.", "rescan"
 
 
 class EmptyState(QFrame):

@@ -48,7 +48,7 @@ class GridHeader(QFrame):
     ) -> None:
         super().__init__()
         self._session, self._navigation, self._current = session, navigation, current
-        self._indexer, self._actions = indexer, actions
+        self._indexer, self._actions, self._theme = indexer, actions, services.theme
         self.title, self.summary = ElidedLabel("title"), ElidedLabel("muted")
         self.thing = FollowedThing(services.thumbnails)
         for each in (self.title, self.summary):
@@ -62,7 +62,7 @@ class GridHeader(QFrame):
         self._trash = text("trash", "Move to the trash…", role="")
         self._selected = frame(row(text("add_to_album"), text("copy_to", role="")))
         self._others = menu_button("More", actions.menu_of(OTHER_COMMANDS))
-        texts = column(STRETCH, self.title, self.summary, STRETCH, spacing=0)
+        texts = column(STRETCH, self.title, self.summary, STRETCH, margins=(0, 4, 0, 4), spacing=0)
         layout = row(
             *(self._back, self.thing, texts, self._refresh, self._rest, self._show_liked),
             *(self._find_more, self._keep, self._whole, self._spares, self._take_out),
@@ -71,7 +71,8 @@ class GridHeader(QFrame):
         )
         layout.setStretchFactor(texts, 1)
         self.setLayout(layout)
-        self.setFixedHeight(58)
+        self.setMinimumHeight(58)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         for signal in (current.changed, actions["copy_all"].enabledChanged):
             signal.connect(lambda *_: self.present())
         self.present()
@@ -105,7 +106,7 @@ class GridHeader(QFrame):
             self._others: several and not in_duplicates,
             self._shuffle: view is View.EXPLORE and not several,
         }.items():
-            widget.setVisible(shown)
+            widget.setVisible(shown and not self._theme.is_large)
 
     def _summary(self) -> str:
         navigation, session = self._navigation, self._session

@@ -57,12 +57,13 @@ class PhotoArea(QFrame):
         # The place and the cursor of each view that was left, and the content they fit.
         self._positions: dict[View, tuple[ViewContent, Place | None, int | None]] = {}
         self._in_grid: tuple[View, ViewContent] = (navigation.view, navigation.content)
-        self._tree_outdated = False
+        self._tree_outdated, self._theme = False, services.theme
         self.tile_size = _allowed(self._settings["tile_size"])
         self.grid = grid = InteractiveGrid(services, "Photos", self._row_height, current, "rows")
         grid.mark_of, grid.margin, grid.background = session.mark_of, 12, "surface"
         grid.buttons = BUTTONS
         self._questions = questions
+        grid.note_of = lambda rank, tile: current.note_of(tile)
         self.strip = QuestionStrip(services, session, current, questions, actions)
         self.suggestions = SuggestionStrip(services, navigation, current, shelf, albums, actions)
         self.starts, self.scrubber = StartStrip(services, session, navigation), Scrubber(grid)
@@ -168,7 +169,7 @@ class PhotoArea(QFrame):
     def _present(self) -> None:
         navigation, session = self._navigation, self._session
         view = navigation.view
-        asks = view is View.RESULTS and self._settings["questions"]
+        asks = view is View.RESULTS and self._settings["questions"] and not self._theme.is_large
         self.strip.setVisible(asks and bool(self._questions.asked))
         has_tree = view in (View.DATES, View.FOLDERS)
         self.tree.setVisible(has_tree)

@@ -36,11 +36,13 @@ class Scrubber(QWidget):
         days, placed, layout = self._days, dict[int, str](), self._grid.arrangement
         years = [n for n in self._months if not n or days[n].year != days[n - 1].year]
         for sections, form in ((years, "%Y"), (self._months, "%b")) if layout.count else ():
-            for section in sections:
-                y = self._y_of(layout.heading(section).top())
+            tops = [*(layout.heading(section).top() for section in sections), layout.height]
+            # Where two collide, the longer stretch keeps its label.
+            for n in sorted(range(len(sections)), key=lambda n: tops[n] - tops[n + 1]):
+                y = self._y_of(tops[n])
                 if all(abs(y - other) >= LINE for other in placed):
-                    placed[y] = format(days[section], form)
-        return placed
+                    placed[y] = format(days[sections[n]], form)
+        return dict(sorted(placed.items()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, align = self._grid.services.theme.colours, Qt.AlignmentFlag.AlignCenter

@@ -106,7 +106,7 @@ class StatusBar(QFrame):
             self.round.setText("")
         else:
             took = "searching…" if session.running else f"{session.seconds * 1000:,.0f} ms"
-            self.round.setText(f"Round {shown.round or len(session.state.rounds)}, {took}")
+            self.round.setText(f"Round {session.state.round_number}, {took}")
         self._recount()
         self._present_indexing()
 

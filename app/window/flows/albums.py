@@ -26,7 +26,8 @@ from .send_photos import PhotoSender
 
 ABOUT_KEYWORDS = (
     "Each album’s name is added to a small file beside each of its photos, such as IMG_1.jpg.xmp, "
-    "where digiKam and darktable find it. All else in those files is kept. No photo changes."
+    "where digiKam and darktable find it. All else in those files is kept. No photo changes. "
+    "A name stays there when its album is renamed or deleted."
 )
 
 
@@ -43,6 +44,7 @@ class AlbumEditor:
         self._services, self._session, self._navigation = services, session, navigation
         self._current, self._shelf, self._sender = current, shelf, sender
         self._window = services.window
+        self._taken_out: tuple[object, Callable[[], list[Photo]]] | None = None
 
     @property
     def searched(self) -> str | None:
@@ -87,7 +89,8 @@ class AlbumEditor:
 
             def remove() -> None:
                 self._current.close_viewer()
-                done = f"Took {counted(count)} out of “{name}”."
+                self._taken_out = self._moment, photos
+                done = f"Took {counted(count)} out of “{name}”. Undo puts back what was taken."
                 self._edit(lambda: collection.work.albums.remove(name, photos()), done)
 
             title, text = f"Take {counted(count)} out of “{name}”?", "They stay in the collection."
@@ -95,6 +98,20 @@ class AlbumEditor:
                 dialogs.confirm(self._window, title, text, "Take out", remove)
             else:
                 remove()
+
+    @property
+    def can_put_back(self) -> bool:
+        return self._taken_out is not None and self._taken_out[0] == self._moment
+
+    def put_back(self) -> None:
+        if self._taken_out and (name := self._navigation.album):
+            photos, self._taken_out = self._taken_out[1](), None
+            self._add(name, photos)
+
+    @property
+    def _moment(self) -> object:
+        session = self._session
+        return session.collection, self._navigation.album, len(session.undo_states)
 
     def answer(self, photos: list[Photo], belong: bool) -> None:
         """To photos that the open album suggests. It learns from the answer."""
@@ -119,14 +136,14 @@ class AlbumEditor:
         if keeper := self._session.keeper:
 
             def rename(new: str) -> None:
-                new = checked_name(new)
+                new = self._as_known(new, but=name)
                 self._edit(partial(keeper.rename, name, new), renamed=(name, new))
 
             dialogs.ask_text(self._window, "Rename the album", "Its new name", name, rename)
 
     def delete(self, name: str) -> None:
         if keeper := self._session.keeper:
-            text = f"Its photos stay in the collection. Its marks are lost. {BACKUPS_GO}"
+            text = f"Its marks are lost. Its photos and the other albums stay. {BACKUPS_GO}"
             delete = partial(self._edit, partial(keeper.delete, name), renamed=(name, None))
             dialogs.confirm(self._window, f"Delete “{name}”?", text, "Delete", delete)
 
@@ -173,12 +190,18 @@ class AlbumEditor:
 
         def answer() -> None:
             if name := field.text().strip():
-                then(checked_name(name))
+                then(self._as_known(name))
 
         title = f"Put {counted(count)} in an album"
         dialog = dialogs.Dialog(self._window, title, field, *choices, verb="Save", then=answer)
         known.itemDoubleClicked.connect(dialog.accept)
         dialog.open()
+
+    def _as_known(self, name: str, but: str = "") -> str:
+        """Letter case does not make another album."""
+        name, others = checked_name(name), [each for each in self._shelf.albums if each != but]
+        twins = (each for each in others if each.casefold() == name.casefold())
+        return name if name in others else next(twins, name)
 
     def _add(self, name: str, entries: Iterable[Hit | Photo]) -> None:
         if collection := self._session.collection:

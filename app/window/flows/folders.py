@@ -182,7 +182,7 @@ class FolderManager:
             }
             news = ", ".join(f"{counted(count)} {what}" for what, count in counts.items() if count)
             self._services.notify(
-                f"{news}." if news else "No new, moved or edited photo was found."
+                f"{news}." if news else "Nothing has changed in the folders that can be reached."
             )
 
 

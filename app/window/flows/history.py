@@ -19,7 +19,7 @@ from ..widgets.controls import label, named
 from ..widgets.services import Services
 
 COVER = 56
-BACKUPS_GO = "Morelike’s backups of your saved work are deleted too."
+BACKUPS_GO = "So that no trace is left, the copies that Morelike made before upgrades go too."
 
 
 def describe(search: Search) -> str:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QDir, QFile, QStandardPaths
+from PySide6.QtWidgets import QListWidget
 
 from ....core import Collection, Photo
-from ....core.clearing import Clearing, keepers, spare_copies
-from ....core.text import counted
+from ....core.clearing import Clearing, keepers, lost_with, spare_copies
+from ....core.text import counted, readable
 from ..state.current_photos import CurrentPhotos
 from ..state.indexer import Indexer
 from ..state.jobs import ReportProgress
@@ -21,13 +22,15 @@ from ..state.session import Session
 from ..state.view_content import View
 from ..support.text import listed
 from ..widgets import dialogs
+from ..widgets.controls import label, named
 from ..widgets.services import Services
 from .send_photos import PhotoSender
 
 NO_TRASH = "there is no trash for it, or it may not be moved"
 NEVER = "Morelike deletes nothing for good."
 NO_COPY = "no other copy of it could be confirmed just now"
-NAMES_SHOWN = 6
+MOVE = "Move to the trash"
+LOSSES = 6
 
 
 @dataclass
@@ -63,7 +66,7 @@ class Trash:
             if others := len(content.source) - len(content.groups) - len(spares):
                 copies = counted(others, "copy has", "copies have")
                 self._services.notify(
-                    f"Not selected: {copies} a sidecar, a video or other versions."
+                    f"Not selected: {copies} a date, rating, keyword or related file of its own."
                 )
 
         if collection:
@@ -76,31 +79,40 @@ class Trash:
         entries, view = self._sender.entries(), self._navigation.view
         groups = self._navigation.content.groups if view is View.DUPLICATES else None
 
-        def plan() -> tuple[Clearing, int]:
+        def plan() -> tuple[Clearing, int, list[str]]:
             chosen = dict.fromkeys(map(photo_of, entries))
-            going = chosen if groups is None else keepers(groups, chosen)
+            staying = {} if groups is None else keepers(groups, chosen)
+            going = chosen if groups is None else staying
             whole_shots = view not in (View.DUPLICATES, View.STACK)  # There, a tile is one file.
-            return collection.plan_clearing(going, whole_shots), len(chosen) - len(going)
+            losses = [
+                f"{photo.relative}: {', '.join(lost)}"
+                for photo, keeper in staying.items()
+                if (lost := lost_with(photo, keeper))
+            ]
+            return collection.plan_clearing(going, whole_shots), len(chosen) - len(going), losses
 
-        def confirm(answer: tuple[Clearing, int]) -> None:
-            clearing, spared = answer
-            photos, along = list(clearing.photos), sum(map(len, clearing.photos.values()))
+        def confirm(answer: tuple[Clearing, int, list[str]]) -> None:
+            clearing, spared, losses = answer
+            photos, along = clearing.photos, sum(map(len, clearing.photos.values()))
+            kept = counted(len(clearing.kept), "photo stays: it is", "photos stay: they are")
             notes = [
-                listed([photo.relative for photo in photos], NAMES_SHOWN),
-                along
-                and f"{counted(along, 'sidecar or video goes', 'sidecars and videos go')} too.",
+                along and f"{counted(along, 'related file goes', 'related files go')} too.",
+                losses and f"The copy that stays lacks what these have:\n{listed(losses, LOSSES)}",
                 spared
                 and f"The best file of {counted(spared, 'group')} stays: no group goes whole.",
-                clearing.kept and f"{counted(len(clearing.kept))} offline or changed will stay.",
+                clearing.kept and f"{kept} offline or changed.",
                 photos and "You can get them back from the system’s trash.",
             ]
             text = "\n\n".join(note for note in notes if isinstance(note, str) and note)
+            window = self._services.window
             if not photos:
-                dialogs.tell(self._services.window, "Nothing can go to the trash", text)
+                dialogs.tell(window, "Nothing can go to the trash", text)
                 return
             begin = partial(self._begin, collection, clearing, groups is not None)
-            title = f"Move {counted(len(photos))} to the trash?"
-            dialogs.confirm(self._services.window, title, text, "Move to the trash", begin)
+            title, parts = f"Move {counted(len(photos))} to the trash?", label(text, wrap=True)
+            dialogs.Dialog(
+                window, title, _files(clearing), parts, verb=MOVE, then=begin, risky=True
+            ).open()
 
         self._services.tasks.run("background", plan, confirm)
 
@@ -132,6 +144,15 @@ class Trash:
             self._services.tasks.post(lambda: self._navigation.refresh(in_place=True))
 
 
+def _files(clearing: Clearing) -> QListWidget:
+    files = named(QListWidget(), "Files that go")
+    for photo, along in clearing.photos.items():
+        files.addItem(readable(" + ".join([photo.relative, *(path.name for path in along)])))
+    files.setUniformItemSizes(True)
+    files.setFixedHeight(min(files.count(), 7) * files.sizeHintForRow(0) + 24)
+    return files
+
+
 def _move(
     collection: Collection,
     agreed: Clearing,
@@ -145,9 +166,7 @@ def _move(
         staying = keepers(collection.duplicates(report, cancel), agreed.photos)
         outcome.kept = {photo.path: NO_COPY for photo in going if photo not in staying}
         going = [photo for photo in going if photo in staying]
-        for photo, names in collection.work.albums.keywords(going).items():
-            for name in names if photo in staying else ():
-                collection.work.albums.add(name, [staying[photo]])
+        collection.work.albums.pass_on({photo: staying[photo] for photo in going})
     clearing = collection.plan_clearing(going, whole_shots=False)
     outcome.kept |= {photo.path: reason for photo, reason in clearing.kept.items()}
     # Qt makes the trash folder if need be, but not the folder that holds it.

@@ -13,9 +13,9 @@ _PIECES = re.compile(r"\d+|.", re.DOTALL)  # A number is kept or left out whole.
 
 
 def caption_lines(photo: Photo, others: Sequence[Photo], fits: Fits) -> list[tuple[str, bool]]:
-    """Its name, folder, pixels, bytes and date; and whether each tells it from the others."""
+    """Its name, folder, pixels, bytes, date and tags; and whether each tells it from the others."""
     lines = []
-    for fact in (_name, _folder, _pixels, _bytes, _date):
+    for fact in (_name, _folder, _pixels, _bytes, _date, _tags):
         theirs = {fact(each) for each in others} - {fact(photo)}
         lines.append((shortened(fact(photo), theirs, fits), bool(theirs) or len(others) < 2))
     return lines
@@ -65,6 +65,10 @@ def _bytes(photo: Photo) -> str:
 
 def _date(photo: Photo) -> str:
     return date_taken(photo.taken) if photo.taken else "No date"
+
+
+def _tags(photo: Photo) -> str:
+    return " ".join(filter(None, ["★" * (photo.rating or 0), ", ".join(photo.keywords)]))
 
 
 def _folder(photo: Photo) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect
 from .geometry import GAP, Geometry, Sizes
 
 CAPTION_LINE = 18
-CAPTION_LINES = 5
+CAPTION_LINES = 6
 CAPTIONED_GAP = 28  # Room for the frame around each section.
 
 

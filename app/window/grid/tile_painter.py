@@ -114,9 +114,14 @@ class TilePainter:
     def badges(self, rect: QRect, tile: Tile, note: str) -> None:
         right = rect.right() - 5
         if note:
-            width = self._painter.fontMetrics().horizontalAdvance(note) + 14
-            badge = QRect(right - width, rect.top() + (34 if tile.stack else 6), width, 22)
-            self._pill(badge, SHADE)
+            metrics, verdicts = self._painter.fontMetrics(), {"✓": "like", "✗": "unlike"}
+            width, top = (
+                metrics.horizontalAdvance(note) + 14,
+                rect.top() + (34 if tile.stack else 6),
+            )
+            badge = QRect(right - width, top, width, metrics.height() + 6)
+            verdict = verdicts.get(note[0])
+            self._pill(badge, QColor(getattr(self._colours, verdict)) if verdict else SHADE)
             self._painter.setPen(QColor(WHITE))
             self._painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, note)
             right = badge.left() - 4
@@ -143,7 +148,7 @@ class TilePainter:
         advance = self._painter.fontMetrics().horizontalAdvance
         lines = caption_lines(photo, others, lambda text: advance(text) < line.width())
         for number, (text, differs) in enumerate(lines):
-            self._painter.setPen(QColor(self._colours.text if differs else self._colours.faint))
+            self._painter.setPen(QColor(self._colours.text if differs else self._colours.muted))
             place = line.translated(0, number * CAPTION_LINE)
             self._painter.drawText(place, LEFT | Qt.TextFlag.TextSingleLine, text)
 
@@ -164,10 +169,11 @@ class TilePainter:
         self._painter.fillRect(QRect(rect.left(), middle - 1, rect.width(), 2), accent)
         if text:
             width = self._painter.fontMetrics().horizontalAdvance(text) + 44
-            handle = QRect(rect.center().x() - width // 2, middle - 12, width, 24)
+            height = max(24, self._painter.fontMetrics().height() + 2)
+            handle = QRect(rect.center().x() - width // 2, middle - height // 2, width, height)
             self._pill(handle, accent)
             grip = self._theme.glyph("grip", self._colours.on_accent, 16)
-            self._painter.drawPixmap(handle.topLeft() + QPoint(9, 4), grip)
+            self._painter.drawPixmap(handle.topLeft() + QPoint(9, height // 2 - 8), grip)
             self._painter.setPen(QColor(self._colours.on_accent))
             self._painter.drawText(handle.adjusted(30, 0, 0, 0), LEFT, text)
 

@@ -5,11 +5,12 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from ....core.evaluation.charts import Ink, Lines, Spread, render
 from ....core.text import readable
 from ..widgets.controls import STRETCH, column, label
+from ..widgets.theme import ENLARGEMENT
 from .host import PanelHost
 
 T = TypeVar("T")
@@ -44,9 +45,12 @@ class AsyncView(QWidget, Generic[T]):
     def present(self, outcome: T) -> None:
         raise NotImplementedError
 
+    def is_wanted(self) -> bool:
+        return self.isVisible()
+
     def refresh(self) -> None:
         self.host.tasks.cancel(self)
-        self._refresh_when_shown = not self.isVisible()
+        self._refresh_when_shown = not self.is_wanted()
         if self._refresh_when_shown:
             return
         if isinstance(work := self.prepare_work(), str):
@@ -74,7 +78,8 @@ class ChartView(AsyncView[QImage]):
         self.chart: Lines | Spread | None = None
         self.image = QImage()
         self.setAccessibleName(name)
-        self.setFixedHeight(height)
+        self.setMinimumHeight(height)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.set_body(column(STRETCH))
         host.services.theme.changed.connect(self.refresh)
 
@@ -87,7 +92,9 @@ class ChartView(AsyncView[QImage]):
             return ""
         c = self.host.services.theme.colours
         ink = Ink(c.window, c.text, c.border, c.like, c.unlike)
-        size, scale = (max(200, self.width()), self.height()), self.devicePixelRatioF()
+        zoom = ENLARGEMENT if self.host.services.theme.is_large else 1.1
+        size = max(160, round(self.width() / zoom)), max(70, round(self.height() / zoom))
+        scale = zoom * self.devicePixelRatioF()
         return lambda: QImage.fromData(render([chart], size, ink, scale))
 
     def present(self, outcome: QImage) -> None:

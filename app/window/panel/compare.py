@@ -8,30 +8,36 @@ from ....core.evaluation.setups import Setup
 from ....core.methods import METHODS
 from ....core.text import counted
 from ..grid.photo_grid import PhotoGrid
+from ..state.paging import read_tiles
 from ..widgets.controls import column, label
 from .async_view import NO_SEARCH, AsyncView
 from .controls import ChoiceMenu, halves
 from .host import PanelHost
+from .tile_notes import TileNotes
 
 COMPARED = 20
+TILE = 112
 # The results, or why the method has none; and how many of the first the two sides share.
 Comparison = tuple[list[Results | str], int | None]
 
 
 class MethodColumn:
     def __init__(
-        self, host: PanelHost, name: str, method: str | None, changed: Callable[[], object]
+        self, host: PanelHost, notes: TileNotes, name: str, changed: Callable[[], object]
     ) -> None:
-        self.menu = ChoiceMenu(f"{name} method", lambda _: changed())
-        self.menu.offer([("as set above", None), *((each, each) for each in METHODS)], method)
+        self._notes, self._changed = notes, changed
+        self.method: str | None = None  # None for the one that is set above.
+        self.is_chosen = False
+        self.menu = ChoiceMenu(f"{name} method", self._choose)
         self.ran = label(role="muted", wrap=True)
-        self.grid = PhotoGrid(host.services, f"{name} results", 64)
+        self.grid = PhotoGrid(host.services, f"{name} results", TILE, style="rows")
         self.grid.mark_of = lambda example: host.search.mark_of(example)
+        self.grid.note_of = lambda rank, tile: f"{notes.verdict(tile)} {tile.score:.2f}".strip()
         host.session.changed.connect(self.grid.refresh)
 
-    @property
-    def method(self) -> str | None:
-        return self.menu.values[self.menu.currentIndex()]
+    def _choose(self, method: str | None) -> None:
+        self.method, self.is_chosen = method, True
+        self._changed()
 
     def show(self, results: Results | str) -> None:
         if isinstance(results, str):
@@ -39,17 +45,19 @@ class MethodColumn:
             self.grid.show_photos(())
         else:
             why = results.explanation
-            self.ran.setText(f"Selector: {why.selector}\nRanker: {why.ranker}")
+            marks = [self._notes.verdict(tile) for tile in read_tiles(results, range(COMPARED))]
+            right = f"\n{marks.count('✓')} of the first {len(marks)} are right" * any(marks)
+            self.ran.setText(f"Selector {why.selector}, ranker {why.ranker}{right}")
             self.grid.show_photos(results)
 
 
 class CompareTab(AsyncView[Comparison]):
-    def __init__(self, host: PanelHost) -> None:
+    def __init__(self, host: PanelHost, notes: TileNotes) -> None:
         super().__init__(host)
-        self.sides = left, right = (
-            MethodColumn(host, "Left", None, self.refresh),
-            MethodColumn(host, "Right", "prasad", self.refresh),
-        )
+        self.sides = left, right = [
+            MethodColumn(host, notes, name, self.refresh) for name in ("Left", "Right")
+        ]
+        host.services.theme.changed.connect(self.refresh)
         self.overlap = label(role="muted", wrap=True)
         body = column(
             halves(left.menu, right.menu),
@@ -70,6 +78,12 @@ class CompareTab(AsyncView[Comparison]):
         collection, shown = host.collection, host.state.shown_round
         if collection is None or shown is None:
             return NO_SEARCH
+        if not self.sides[1].is_chosen:
+            self.sides[1].method = "auto" if shown.method == "prasad" else "prasad"
+        for side in self.sides:
+            choices = [(f"{Setup.of(shown)}, as set", None), *((name, name) for name in METHODS)]
+            side.menu.offer(choices, side.method)
+            side.grid.set_tile_size(round(TILE * (1.25 if host.services.theme.is_large else 1)))
         methods = [side.method for side in self.sides]
 
         def run(method: str | None) -> Results | str:

@@ -4,11 +4,25 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QHeaderView, QLayout, QTreeWidget, QTreeWidgetItem
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHeaderView,
+    QLayout,
+    QSizePolicy,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from ....core.text import readable
-from ..widgets.controls import LayoutItem, row, tooltip
+from ..grid.geometry import GAP
+from ..grid.photo_grid import PhotoGrid
+from ..widgets.controls import LayoutItem, column, row, tooltip
+from ..widgets.services import Services
+
+WIDE = 720
 
 
 def halves(left: LayoutItem, right: LayoutItem) -> QLayout:
@@ -16,6 +30,39 @@ def halves(left: LayoutItem, right: LayoutItem) -> QLayout:
     layout.setStretch(0, 1)
     layout.setStretch(1, 1)
     return layout
+
+
+class TwoColumns(QWidget):
+    """Side by side where there is room, and otherwise one above the other."""
+
+    def __init__(self, left: QLayout, right: QLayout, shares: tuple[int, int] = (1, 1)) -> None:
+        super().__init__()
+        self._box, self._shares = column(left, right, spacing=14), shares
+        self._box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._box)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide, directions = self.width() >= WIDE, QBoxLayout.Direction
+        self._box.setDirection(directions.LeftToRight if wide else directions.TopToBottom)
+        for at, share in enumerate(self._shares):
+            self._box.setStretch(at, share)
+
+
+class PhotoRow(PhotoGrid):
+    """One row of square tiles, as many as fit."""
+
+    def __init__(self, services: Services, name: str, across: int) -> None:
+        super().__init__(services, name, 60)
+        self._across = across
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        step = (self.width() + GAP) // self._across
+        self.setFixedHeight(step)
+        self.set_tile_size(max(1, step - GAP))
 
 
 class CompactTable(QTreeWidget):
@@ -27,7 +74,6 @@ class CompactTable(QTreeWidget):
         self.setAccessibleName(name)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(24)
 
@@ -40,10 +86,17 @@ class CompactTable(QTreeWidget):
             item = QTreeWidgetItem(self, [readable(cell) for cell in cells])
             item.setToolTip(0, tooltip(cells[0]))
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        many = self.columnCount() > 3  # Then it scrolls sideways, rather than lose its names.
+        if not many:
+            self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         top = self.header().sizeHint().height() if header else 0
         lines = min(len(rows), self._most) * self.sizeHintForRow(0)
-        self.setFixedHeight(top + lines + 2 * self.frameWidth())
+        self.setFixedHeight(
+            top
+            + lines
+            + many * self.horizontalScrollBar().sizeHint().height()
+            + 2 * self.frameWidth()
+        )
 
 
 class ChoiceMenu(QComboBox):

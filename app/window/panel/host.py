@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ....core import Collection
 from ....core.work import Search
 from ..state.current_photos import CurrentPhotos
+from ..state.navigation import Navigation
 from ..state.search_state import SearchState
 from ..state.session import Session
 from ..support.tasks import Tasks
@@ -17,6 +18,7 @@ class PanelHost:
     services: Services
     session: Session
     current: CurrentPhotos
+    navigation: Navigation
     actions: Actions
 
     @property

@@ -7,7 +7,8 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QDialog, QWidget
 
 from ....core import Photo
-from ....core.evaluation.studies import Case, Studies
+from ....core.evaluation.studies import Studies
+from ....core.evaluation.study import GRADES, SETTLED, Case
 from ....core.text import readable
 from ..grid.photo_grid import PhotoGrid
 from ..support.text import dotted
@@ -58,12 +59,14 @@ class JudgingDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self._host, self._studies, self._cases = host, studies, cases
-        self._verdicts = [case.query.verdicts.get(case.key) for case in cases]
+        self._verdicts = [
+            case.query.by_assessor.get(case.assessor, {}).get(case.key) for case in cases
+        ]
         self.at = self._next_unjudged(-1) % len(cases)
         self.setWindowTitle("Judge")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.question = label(role="title", wrap=True)
-        self.progress = label(role="muted")
+        self.progress, self.description = label(role="muted"), label(wrap=True)
         self.examples = PhotoGrid(host.services, "The query's examples", 84)
         self.examples.setFixedWidth(SIDE_WIDTH)
         self.photo = WholePhoto(host)
@@ -84,8 +87,9 @@ class JudgingDialog(QDialog):
             column(
                 UnsavedBanner(host.services.theme, host.session.saver),
                 top,
+                self.description,
                 middle,
-                row(*buttons[:2], STRETCH, *buttons[2:4], STRETCH, buttons[4]),
+                row(*buttons[:2], STRETCH, *buttons[2:5], STRETCH, buttons[5]),
                 margins=(20, 16, 20, 16),
                 spacing=12,
             )
@@ -102,10 +106,10 @@ class JudgingDialog(QDialog):
     def step(self, step: int) -> None:
         self._go(self.at + step)
 
-    def judge(self, relevant: bool) -> None:
+    def judge(self, grade: int) -> None:
         case, revised = self._cases[self.at], self._verdicts[self.at] is not None
-        self._verdicts[self.at] = relevant
-        self._host.session.saver.write(lambda: self._studies.judge(case, relevant))
+        self._verdicts[self.at] = grade
+        self._host.session.saver.write(lambda: self._studies.judge(case, grade))
         following = self.at + 1 if revised else self._next_unjudged(self.at)
         if following == len(self._cases) and None not in self._verdicts:
             self.accept()
@@ -114,12 +118,17 @@ class JudgingDialog(QDialog):
 
     def _go(self, at: int) -> None:
         self.at = min(max(at, 0), len(self._cases) - 1)
-        query, search, _, photo = self._cases[self.at]
+        query, search, key, photo, assessor = self._cases[self.at]
         left = self._verdicts.count(None)
         self.question.setText(readable(f"Is this relevant to “{query.name}”?"))
-        verdict = {True: "Judged relevant", False: "Judged not relevant", None: ""}
-        place = f"{self.at + 1:,} of {len(self._cases):,}"
-        self.progress.setText(dotted(verdict[self._verdicts[self.at]], place, f"{left:,} to go"))
+        grade, place = self._verdicts[self.at], f"{self.at + 1:,} of {len(self._cases):,}"
+        verdict = grade is not None and f"Judged {GRADES[grade].lower()}"
+        self.progress.setText(readable(dotted(assessor, verdict, place, f"{left:,} to go")))
+        others = ((name, grades.get(key)) for name, grades in query.by_assessor.items() if name)
+        said = [f"{name}: {GRADES[n].lower()}." for name, n in others if n is not None]
+        self.description.setText(
+            readable(" ".join([query.description, *said * (assessor == SETTLED)]))
+        )
         words = [*(f"“{p}”" for p in search.text), *(f"not “{p}”" for p in search.unlike_text)]
         self.words.setText(", ".join(words))
         self.words.setVisible(bool(words))

@@ -12,7 +12,7 @@ from ....core.disk import stamp
 from ....core.evaluation.labels import Labels, labels_from, read_labels
 from .host import PanelHost
 
-FOLDERS, TREATMENT = "Folder names", "The demo's treatments"
+FOLDERS, THINGS, TREATMENT = "Folder names", "The demo's things", "The demo's treatments"
 LabelOrigin = str | Path
 
 
@@ -27,7 +27,7 @@ class LabelSource(QObject):
 
     def choices(self) -> list[tuple[str, LabelOrigin]]:
         collection = self._host.collection
-        named = [FOLDERS, TREATMENT] if collection and is_demo(collection) else [FOLDERS]
+        named = [FOLDERS, THINGS, TREATMENT] if collection and is_demo(collection) else [FOLDERS]
         file = [(self.source.name, self.source)] if isinstance(self.source, Path) else []
         return [*zip(named, named, strict=True), *file]
 
@@ -47,8 +47,9 @@ def _loader(source: LabelOrigin) -> Callable[[Collection], Labels]:
             with suppress(OSError):  # reading it says what is wrong
                 version += stamp(source)
         if (labels := known.get(version)) is None:
-            if source == TREATMENT:
-                labels = labels_from(demo_labels(collection, "treatment"))
+            if source in (THINGS, TREATMENT):
+                what = "things" if source == THINGS else "treatment"
+                labels = labels_from(demo_labels(collection, what))
             else:
                 labels = read_labels(collection, source if isinstance(source, Path) else None)
             known.clear()

@@ -21,7 +21,7 @@ class MethodMenu(QWidget):
     def __init__(self, host: PanelHost, labels: LabelSource) -> None:
         super().__init__()
         self._host, self._labels = host, labels
-        self._setup = Setup.of(host.search)
+        self._setup, self._own = Setup.of(host.search), list[str]()
         self.method = ChoiceMenu(
             "Method", lambda name: host.session.adjust(**Setup(name).ranking_options)
         )
@@ -30,7 +30,7 @@ class MethodMenu(QWidget):
         self.ranker = ChoiceMenu("Ranker", lambda name: self._set("ranker", name))
         self.keep = ChoiceMenu("Share kept", lambda share: self._set("keep", share))
 
-        self.fold = button("Parts")
+        self.fold = button("Details")
         self.fold.setCheckable(True)
         self.fold.setToolTip("Show the method's features, selector and ranker")
         parts = QWidget()
@@ -43,7 +43,18 @@ class MethodMenu(QWidget):
         top.setStretchFactor(self.method, 1)
         self.setLayout(column(top, parts))
         host.session.changed.connect(self._follow)
+        self.fold.toggled.connect(lambda _: self._read_own_sets())
+        host.session.collection_changed.connect(self._read_own_sets)
+        self._read_own_sets()
         self._follow()
+
+    def _read_own_sets(self) -> None:
+        def offer(names: list[str]) -> None:
+            self._own = names
+            self._follow()
+
+        if collection := self._host.collection:
+            self._host.tasks.run("background", collection.own_features, offer, key=(self, "own"))
 
     def _follow(self) -> None:
         search, collection = self._host.search, self._host.collection
@@ -55,10 +66,14 @@ class MethodMenu(QWidget):
         self.method.offer(((name, name) for name in METHODS), search.method)
         self.method.setToolTip(method.summary)
         replaced = sum(map(bool, (search.features, search.selector, search.ranker, search.keep)))
-        self.fold.setText(f"Parts ({replaced} changed)" if replaced else "Parts")
+        self.fold.setText(f"Details ({replaced} changed)" if replaced else "Details")
 
         features = search.features or method.features
-        named = [method.features, *((name,) for name in (*SETS, *set_of_family())), features]
+        named = [
+            method.features,
+            *((name,) for name in (*SETS, *self._own, *set_of_family())),
+            features,
+        ]
         options = ((" + ".join(each or ["all indexed"]), each) for each in dict.fromkeys(named))
         self.features.offer(options, features)
 

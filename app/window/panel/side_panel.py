@@ -14,8 +14,10 @@ from .compare import CompareTab
 from .evaluate import EvaluateTab
 from .host import PanelHost
 from .label_source import LabelSource
+from .map import MapTab
 from .method_menu import MethodMenu
 from .studies import StudiesTab
+from .tile_notes import TileNotes
 from .why import WhyTab
 
 SEARCH_FILES = "Morelike searches (*.json)"
@@ -27,12 +29,17 @@ class SidePanel(QWidget):
         self._host = host
         self.labels = LabelSource(host, self)
         self.method_menu = MethodMenu(host, self.labels)
-        self.why, self.compare = WhyTab(host), CompareTab(host)
-        self.evaluate, self.judge = EvaluateTab(host, self.labels), StudiesTab(host)
+        self.notes = notes = TileNotes(host)
+        self.why, self.map, self.compare = (
+            WhyTab(host),
+            MapTab(host, notes),
+            CompareTab(host, notes),
+        )
+        self.evaluate, self.judge = EvaluateTab(host, self.labels, notes), StudiesTab(host)
         self.tabs = named(QTabWidget(documentMode=True), "Side panel")
         self.tabs.tabBar().setDrawBase(False)
-        pages = {"Why": self.why, "Compare": self.compare, "Evaluate": self.evaluate}
-        for name, page in (pages | {"Judge": self.judge}).items():
+        pages = {"Why": self.why, "Map": self.map, "Compare": self.compare}
+        for name, page in (pages | {"Evaluate": self.evaluate, "Judge": self.judge}).items():
             self.tabs.addTab(_scrolling(page), name)
 
         self.earlier = button("←", lambda: host.session.go_to_round(host.state.index - 1))
@@ -44,15 +51,22 @@ class SidePanel(QWidget):
         self.commands = QMenu(self)
         self._export_action = self.commands.addAction("Export this search…", self._export)
         self._replay_action = self.commands.addAction("Replay a search…", self._replay)
-        file_menu = menu_button("Search file", self.commands)
-        rounds = row(self.earlier, self.round, self.later, STRETCH, file_menu, spacing=8)
-        self.setLayout(column(self.method_menu, self.tabs, rounds, margins=(12, 10, 12, 6)))
+        file_menu = menu_button("File", self.commands)
+        present = host.actions.text_button("present", "Present")
+        self._rounds = frame(
+            row(self.earlier, self.round, self.later, STRETCH, present, file_menu, spacing=2)
+        )
+        self.setLayout(column(self.method_menu, self.tabs, self._rounds, margins=(12, 10, 12, 6)))
         host.session.changed.connect(self._follow)
         self._follow()
 
+    def show_only_the_tab(self, only: bool) -> None:
+        for part in (self.method_menu, self.tabs.tabBar(), self._rounds):
+            part.setVisible(not only)
+
     def _follow(self) -> None:
         at, count = self._host.state.index, len(self._host.state.rounds)
-        self.round.setText(f"Round {at + 1} of {count}" if count else "No round yet")
+        self.round.setText(f" Round {self._host.state.round_number} " if count else "No round yet")
         self.earlier.setEnabled(at > 0)
         self.later.setEnabled(at < count - 1)
         self._export_action.setEnabled(count > 0)

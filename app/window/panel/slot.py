@@ -1,5 +1,7 @@
 """Holds the side panel's place. The panel is imported and built when it is first opened."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -12,7 +14,7 @@ from .host import PanelHost
 if TYPE_CHECKING:
     from .side_panel import SidePanel
 
-WIDTH = 350
+WIDTH = 380
 
 
 class PanelSlot(QFrame):
@@ -28,20 +30,32 @@ class PanelSlot(QFrame):
         self.hide()
 
     def toggle(self) -> None:
-        self.setVisible(self.isHidden())
-        if self.panel is None and not self.isHidden():
-            self._splitter.setSizes([self._splitter.width() - WIDTH, WIDTH])
-            self._host.tasks.run(
-                "background",
-                lambda: import_module(".side_panel", __package__),
-                self._build,
-                key=self,
-                lasting=True,
-            )
+        if self.isHidden():
+            self.open_beside()
+        else:
+            self.hide()
+            self.when_built(lambda: self.panel and self.panel.notes.turn(not self.isHidden()))
 
-    def _build(self, _: object) -> None:
-        from .side_panel import SidePanel
+    def open_beside(self) -> None:
+        self.show()
+        self._splitter.setSizes([self._splitter.width() - WIDTH, WIDTH])
+        self.when_built(lambda: None)
 
-        self.panel = SidePanel(self._host, self)
-        self._waiting.hide()
-        self._column.addWidget(self.panel)
+    def when_built(self, then: Callable[[], object]) -> None:
+        """Its notes are on the tiles from then on."""
+
+        def build(_: object = None) -> None:
+            from .side_panel import SidePanel
+
+            if self.panel is None:
+                self.panel = SidePanel(self._host, self)
+                self._waiting.hide()
+                self._column.addWidget(self.panel)
+            self.panel.notes.turn(True)
+            then()
+
+        if self.panel is None:
+            load = partial(import_module, ".side_panel", __package__)
+            self._host.tasks.run("background", load, build, key=self, lasting=True)
+        else:
+            build()

@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QWidget
 
 from ....core import Collection, MorelikeError, Photo, Picture, Results
 from ....core.evaluation.charts import Spread
+from ....core.evaluation.views import ends_of
 from ....core.search.explanation import Explanation, Feature
 from ....core.text import counted
 from ....core.work import Search
-from ..grid.photo_grid import PhotoGrid
-from ..widgets.controls import STRETCH, ElidedLabel, column, label
+from ..widgets.controls import ElidedLabel, column, label
 from .async_view import NO_SEARCH, AsyncView, ChartView
-from .controls import CompactTable
+from .controls import CompactTable, PhotoRow, TwoColumns
 from .host import PanelHost
 
 LISTED_FEATURES = 40
 NEAREST_SHOWN = 5
-BAR_STEP = 19
+ENDS_SHOWN = 6
 
 
 class RoundChanges(NamedTuple):
@@ -71,8 +71,12 @@ class WeightBars(QWidget):
     def show_weights(self, weights: dict[str, float], shifts: dict[str, float]) -> None:
         self.lines = [(n, w, _arrow(round(100 * shifts.get(n, 0)))) for n, w in weights.items()]
         self.setAccessibleDescription(", ".join(f"{n} {w:.0%}" for n, w in weights.items()))
-        self.setFixedHeight(BAR_STEP * len(weights))
+        self.setFixedHeight(self._step * len(weights))
         self.update()
+
+    @property
+    def _step(self) -> int:
+        return self.fontMetrics().height() + 4
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, em = self._host.services.theme.colours, self.fontMetrics().horizontalAdvance("0")
@@ -80,11 +84,13 @@ class WeightBars(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for at, (name, weight, shift) in enumerate(self.lines):
-                line = QRectF(0, at * BAR_STEP, self.width(), BAR_STEP)
+                line = QRectF(0, at * self._step, self.width(), self._step)
                 painter.setPen(Qt.PenStyle.NoPen)
                 for length, colour in ((track, colours.border), (track * weight, colours.accent)):
                     painter.setBrush(QColor(colour))
-                    painter.drawRoundedRect(QRectF(left, line.top() + 7, length, 6), 3, 3)
+                    painter.drawRoundedRect(
+                        QRectF(left, line.center().y() - em / 2, length, em), 3, 3
+                    )
                 right = align.AlignVCenter | align.AlignRight
                 painter.setPen(QColor(colours.text))
                 painter.drawText(line, align.AlignVCenter, name)
@@ -93,14 +99,22 @@ class WeightBars(QWidget):
                 painter.drawText(line, right, shift)
 
 
-class FeatureValues(AsyncView[Spread]):
+class FeatureValues(AsyncView[tuple[Spread, list[Photo], list[Photo]]]):
+    """A feature is shown by the photos at its two ends, and by where the examples lie in it."""
+
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.feature: Feature | None = None
-        self.chart = ChartView(host, "The feature's values", 96)
-        self.set_body(column(self.chart))
+        self.highest, self.lowest = (
+            PhotoRow(host.services, f"{end} in this feature", ENDS_SHOWN)
+            for end in ("Highest", "Lowest")
+        )
+        self.title = ElidedLabel("heading")
+        self.chart = ChartView(host, "The feature's values", 130)
+        ends = (self.title, self.highest, label("Lowest in it", "heading"), self.lowest)
+        self.set_body(column(*ends, self.chart, spacing=3))
 
-    def prepare_work(self) -> Callable[[], Spread] | str:
+    def prepare_work(self) -> Callable[[], tuple[Spread, list[Photo], list[Photo]]] | str:
         collection, search, feature = (
             self.host.collection,
             self.host.state.shown_round,
@@ -109,17 +123,22 @@ class FeatureValues(AsyncView[Spread]):
         if not (feature and collection and search):
             return " "
 
-        def spread() -> Spread:
+        def read() -> tuple[Spread, list[Photo], list[Photo]]:
+            ends = ends_of(collection, feature, ENDS_SHOWN)
             sides = (None, search.like, search.unlike)
             tables = [collection.feature_table([feature.family], side) for side in sides]
-            if any(feature.name not in table.names for table in tables):
-                raise MorelikeError("This feature no longer varies across the collection.")
-            return Spread(*(table.values[:, table.names.index(feature.name)] for table in tables))
+            return Spread(
+                *(each.values[:, each.names.index(feature.name)] for each in tables)
+            ), *ends
 
-        return spread
+        return read
 
-    def present(self, outcome: Spread) -> None:
-        self.chart.show_chart(outcome)
+    def present(self, outcome: tuple[Spread, list[Photo], list[Photo]]) -> None:
+        spread, lowest, highest = outcome
+        self.title.setText(f"Highest in “{self.feature and self.feature.name}”")
+        self.lowest.show_photos(lowest)
+        self.highest.show_photos(highest)
+        self.chart.show_chart(spread)
 
 
 Neighbours = list[tuple[Photo | Picture, bool, float]]
@@ -128,9 +147,7 @@ Neighbours = list[tuple[Photo | Picture, bool, float]]
 class NearestExamples(AsyncView[tuple[Photo, Neighbours]]):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
-        self.grid = PhotoGrid(host.services, "The nearest examples", 58)
-        self.grid.setFixedHeight(64)
-        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.grid = PhotoRow(host.services, "The nearest examples", ENDS_SHOWN)
         self.distances = label(role="muted", wrap=True)
         self.heading = ElidedLabel("heading")
         self.set_body(column(self.heading, self.grid, self.distances, spacing=4))
@@ -173,9 +190,12 @@ class WhyTab(AsyncView[RoundChanges]):
         self.nearest = NearestExamples(host)
         self._listed: list[Feature] = []
         self.features.currentItemChanged.connect(self._show_feature)
-        parts = (self.summary, self.families, self.features, self.values, self.nearest)
-        trust = label("How far each reading of your marks was trusted:", "muted", wrap=True)
-        self.set_body(column(self.following, trust, self.readings, *parts, STRETCH))
+        left = column(self.following, self.readings, self.summary, self.families, self.features)
+        left.addStretch(1)
+        right = column(self.values, self.nearest)
+        right.setStretch(0, 1)
+        self.set_body(column(TwoColumns(left, right)))
+        host.services.theme.changed.connect(self.refresh)
         host.session.results_changed.connect(self.refresh)
 
     def prepare_work(self) -> Callable[[], RoundChanges] | str:
@@ -194,6 +214,7 @@ class WhyTab(AsyncView[RoundChanges]):
             summary += " It stands in for one that has too few marks, or scores all features alike."
         self.summary.setText(" ".join([summary, *why.notices]))
         self.following.setText(f"Following: {why.following}")
+        self.nearest.setVisible(not self.host.services.theme.is_large)
         self.readings.show_weights(why.readings, {})
         self.families.show_weights(why.family_weights, outcome.shifts)
         self._listed = [feature for feature, _ in outcome.features]

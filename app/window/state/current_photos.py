@@ -100,6 +100,7 @@ class CurrentPhotos(PhotoList):
         self.drawing = False  # The viewer was opened for one drag, which searches as it ends.
         self._examples: PhotoList | None = None  # Of the example strip that has the focus.
         self._announced: PhotoOrPicture | None = None
+        self.note_of: Callable[[Tile], str] = lambda tile: ""  # The side panel's, while it is open.
         self.changed.connect(self._announce_photo)
         for signal in (self.viewer_changed, self.box_changed):
             signal.connect(self.changed)

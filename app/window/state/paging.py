@@ -27,6 +27,7 @@ class Tile:
     example: PhotoOrPicture
     stack: tuple[Photo, ...] = ()
     matched: Box | None = None  # The part by which it is a result.
+    score: float = 0
 
 
 def name_of(example: PhotoOrPicture) -> str:
@@ -35,7 +36,7 @@ def name_of(example: PhotoOrPicture) -> str:
 
 def tile_of(entry: Hit | PhotoOrPicture | Tile) -> Tile:
     if isinstance(entry, Hit):
-        return Tile(entry.photo, entry.stack, entry.box)
+        return Tile(entry.photo, entry.stack, entry.box, entry.score)
     return entry if isinstance(entry, Tile) else Tile(entry)
 
 

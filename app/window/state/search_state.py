@@ -87,6 +87,11 @@ class SearchState:
     def shown_round(self) -> Search | None:
         return self.rounds[self.index] if self.rounds else None
 
+    @property
+    def round_number(self) -> int:
+        """Of the round shown. The first search is round 0, as in `morelike evaluate`."""
+        return self.rounds[self.index].round - 1 if self.rounds[self.index].round else self.index
+
     @cached_property
     def marks(self) -> dict[Markable, bool]:
         return marks_of(self.search)

@@ -118,7 +118,7 @@ def day_title(day: date) -> str:
 def position_label(view: View, photo: Photo) -> str:
     """The month or folder of a photo, to show how far a long listing is scrolled."""
     if view is View.DATES:
-        return f"{photo.taken:%B %Y}" if photo.taken else "No date taken: sorted by the file's date"
+        return f"{photo.taken:%B %Y}" if photo.taken else "These have no date but their file’s"
     return photo.relative.rpartition("/")[0] if view is View.FOLDERS else ""
 
 

@@ -14,6 +14,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 RESOURCES = Path(str(files("morelike.resources")))
 APP_ICON = RESOURCES / "icons" / "morelike.svg"
 ICON_SIZE = 18
+LARGE_TYPE = '* { font-size: 22px; } QLabel[role="title"] { font-size: 32px; }'
+ENLARGEMENT = 1.8  # of that type
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,18 @@ class Theme(QObject):
         self._sheet = Template((RESOURCES / "window.qss").read_text("utf-8"))
         self._drawings = {p.stem: p.read_text("utf-8") for p in APP_ICON.parent.glob("*.svg")}
         self._glyphs: dict[tuple[str, str, int], QPixmap] = {}
+        self.is_large = False
         self._dark_parts: list[QWidget] = []
         self.choose(choice)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
 
     def choose(self, choice: str) -> None:
         self.choice = choice
+        self._apply()
+
+    def enlarge(self, large: bool) -> None:
+        """Type that reads from the back of a room."""
+        self.is_large = large
         self._apply()
 
     def glyph(self, name: str, colour: str, size: int = ICON_SIZE) -> QPixmap:
@@ -120,7 +128,7 @@ class Theme(QObject):
             system_dark if self.choice == "system" else self.choice == "dark"
         )
         QApplication.setPalette(_palette(self.colours))
-        self._window.setStyleSheet(self._style(self.colours))
+        self._window.setStyleSheet(self._style(self.colours) + LARGE_TYPE * self.is_large)
         self._decorate_within(self._window)
         self.changed.emit()
 

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable
 from itertools import islice
 from statistics import fmean
+from typing import NamedTuple
 
 from ....features.errors import MorelikeError
 from ...collection import Collection
@@ -12,28 +13,35 @@ from ..charts import Lines, Series
 from ..copies import StackMembers
 from ..fitting import fit_relieff
 from ..labels import Labels, ListedLabel
-from ..measures import MEASURE_TITLES, Measures, estimate, measure, paired_test
+from ..measures import MEASURE_TITLES, Measures, estimate, holm, measure, paired_test
 from ..reports import effort
 from ..setups import Setup
-from ..simulation import User, pick_queries, rounds_to_find, simulate
+from ..simulation import Query, User, pick_queries, rounds_to_find, simulate
 from ..tables import Table
+from ..trials import depth_for
 
 STARTS = (5, 10, 20)
-PATIENCE = 15  # pages, after which a search has failed
+PATIENCE = 10  # pages, after which a search has failed
+# With a quarter of the features, every selector finds half a label in the fewest rounds possible.
+KEEP, GOAL = 0.02, 0.9
 # None is the paper's X, a failure. It recommends the hybrid rule without measuring it.
 PAPER_ROUNDS = {
     "delta-mean": (7, 6, 5),
     "inverse-sigma": (None, None, None),
     "membership": (7, 5, 4),
     "kl-symmetric": (None, 5, 3),
-    "hybrid": (),
 }
-TABLE_3_STEPS = len(STARTS) * len(PAPER_ROUNDS)
+SELECTORS = (*PAPER_ROUNDS, "hybrid", "all", "random")
+TABLE_3_STEPS = len(STARTS) * len(SELECTORS)
 PERCENTS = range(10, 101, 10)
 RETRIEVED = 20
 
 Progress = Callable[[], object]
-Outcomes = dict[str, list[list[int | None]]]
+
+
+class Outcome(NamedTuple):
+    rounds: int | None  # None for a failure
+    average_precision: float  # of round 0, from the first examples alone
 
 
 def _counted_once(collection: Collection, labels: Labels) -> Labels:
@@ -42,55 +50,74 @@ def _counted_once(collection: Collection, labels: Labels) -> Labels:
 
 
 def table_3(
-    collection: Collection, labels: Labels, searches: int, find: int, seed: int, progress: Progress
+    collection: Collection,
+    labels: Labels,
+    searches: int,
+    find: int | None,
+    seed: int,
+    progress: Progress,
 ) -> Table:
-    needed = find + max(STARTS)
+    needed = (find or 20) + max(STARTS)
     labels = _counted_once(collection, labels)
     large = {name: label for name, label in labels.items() if label.size >= needed}
     if not large:
-        raise MorelikeError(f"Finding {find} from {max(STARTS)} needs a label of {needed} photos.")
-    user = User(rounds=PATIENCE - 1)
-    outcomes: Outcomes = {selector: [] for selector in PAPER_ROUNDS}
+        raise MorelikeError(f"Starting from {max(STARTS)} likes needs a label of {needed} photos.")
+
+    def play(query: Query, selector: str) -> Outcome:
+        setup, user = Setup("prasad", selector=selector, keep=KEEP), User(rounds=PATIENCE - 1)
+        first = next(simulate(collection, query, setup, user, depth_for(query.wanted)))
+        goal = find or math.ceil(GOAL * query.wanted)
+        rounds = rounds_to_find(simulate(collection, query, setup, user), goal)
+        return Outcome(rounds, measure(first.verdicts, query.wanted, 1).average_precision)
+
+    outcomes: dict[tuple[int, str], list[Outcome]] = {}
     for start in STARTS:
         queries = pick_queries(large, searches, seed, likes=start, unlikes=start)
-        for selector, columns in outcomes.items():
-            setup = Setup("prasad", selector=selector)
-            columns.append(
-                [rounds_to_find(simulate(collection, q, setup, user), find) for q in queries]
-            )
+        for selector in SELECTORS:
+            outcomes[start, selector] = [play(query, selector) for query in queries]
             progress()
-
+    precisions = {key: [each.average_precision for each in cell] for key, cell in outcomes.items()}
+    gaps = {
+        (start, selector): paired_test(cell, precisions[start, "random"])
+        for (start, selector), cell in precisions.items()
+        if selector != "random"
+    }
+    corrected = dict(zip(gaps, holm([gap.p_value for gap in gaps.values()]), strict=True))
     rows = []
-    for selector, columns in outcomes.items():
-        theirs = " / ".join(str(rounds or "X") for rounds in PAPER_ROUNDS[selector])
-        rows.append([selector, *("{}, {} failed".format(*effort(c)) for c in columns), theirs])
-    header = ["Selector", *(f"From {start}/{start}" for start in STARTS), "Paper (X: failed)"]
-    title = f"Prasad's Table 3: rounds to find {find}"
-    return Table(title, header, rows, _table_3_notes(outcomes, user, find))
+    for key, cell in outcomes.items():
+        (start, selector), rounds = key, [each.rounds for each in cell]
+        theirs = (
+            PAPER_ROUNDS[selector][STARTS.index(start)] or "X" if selector in PAPER_ROUNDS else ""
+        )
+        test = [f"{gaps[key].lead.mean:+.3f}", f"{corrected[key]:.4f}"] if key in gaps else ["", ""]
+        ours = (
+            effort(rounds)[0],
+            str(rounds.count(None)),
+            str(theirs),
+            str(estimate(precisions[key])),
+        )
+        rows.append([str(start), selector, *ours, *test])
+    header = ["Start", "Selector", "Rounds", "Failed", "Paper", "AP", "Lead on random", "p"]
+    title = f"Prasad's Table 3: rounds to find {find or f'{GOAL:.0%} of a label'}"
+    return Table(title, header, rows, _table_3_notes(outcomes))
 
 
-def _table_3_notes(outcomes: Outcomes, user: User, find: int) -> list[str]:
+def _table_3_notes(outcomes: dict[tuple[int, str], list[Outcome]]) -> list[str]:
     def mean_rounds(selector: str) -> float:
-        return fmean(rounds or PATIENCE for column in outcomes[selector] for rounds in column)
+        cells = (outcomes[start, selector] for start in STARTS)
+        return fmean(each.rounds or PATIENCE + 1 for cell in cells for each in cell)
 
-    def failures(*columns: list[int | None]) -> str:
-        return effort([rounds for column in columns for rounds in column])[1]
-
-    order = ", ".join(
-        f"`{selector}` {mean_rounds(selector):.1f}"
-        for selector in sorted(outcomes, key=mean_rounds)
-    )
+    order = ", ".join(f"`{s}` {mean_rounds(s):.1f}" for s in sorted(SELECTORS, key=mean_rounds))
+    searches = len(next(iter(outcomes.values())))
     return [
-        f"A round is a page of {user.page}, so a search takes at least "
-        f"{math.ceil(find / user.page)}, and it fails after {PATIENCE}. The paper had a person, "
-        "three queries, 10,000 other photos, other features and a page size that it does not "
-        "give, so compare the order of the selectors and not the counts.",
-        "It has `membership` ahead of `delta-mean`, and `kl-symmetric` best from 20/20. Our mean "
-        f"rounds over all starts, with a failure as {PATIENCE}: {order}.",
-        "It has `inverse-sigma` always failing, since it ignores the unlikes. Ours failed in "
-        f"{failures(*outcomes['inverse-sigma'])} searches; our ranker still reads the unlikes.",
-        "It has `kl-symmetric` failing from 5/5. Ours failed in "
-        f"{failures(outcomes['kl-symmetric'][0])}; we smooth the bins, and use few for few marks.",
+        f"Each row has {searches} searches, and keeps {KEEP:.0%} of the features, except `all`, "
+        f"which is no selection. A search fails after {PATIENCE} pages of 20. Rounds are of those "
+        "that succeeded. AP is of the first ranking, and p is corrected for all the table's tests.",
+        "The paper had a person, three queries, 10,000 other photos, other features and a page "
+        "size that it does not give, so compare the order of the selectors and not the counts. "
+        "Its X is a failure. It has `membership` ahead of `delta-mean`, `kl-symmetric` best from "
+        "20 and failing from 5, and `inverse-sigma` always failing.",
+        f"Our mean rounds over all starts, with a failure as {PATIENCE + 1}: {order}.",
     ]
 
 

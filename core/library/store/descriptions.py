@@ -18,6 +18,8 @@ def describe(feature_set: FeatureSet) -> str:
         fields["phrase_space"] = feature_set.phrase_space
     if feature_set.parts:
         fields["parts"] = astuple(feature_set.parts)
+    if feature_set.is_own:
+        fields["is_own"] = True
     return json.dumps(fields)
 
 
@@ -39,4 +41,5 @@ def stored_set(name: str, recipe: int, description: str) -> FeatureSet:
         fields["prior_weights"],
         fields.get("phrase_space"),
         parts=PartLayout(*fields["parts"]) if "parts" in fields else None,
+        is_own=fields.get("is_own", False),
     )

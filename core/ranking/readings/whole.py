@@ -117,7 +117,7 @@ def _agreement(snapshot: Snapshot) -> dict[str, float]:
     """
     if snapshot not in _agreements:
         known, found = statistics(snapshot), {}
-        columns = known.varying.balanced()
+        columns = known.columns(known.families(None)).balanced()
         rows, leading = known.small_sample(columns.sets), is_leading(columns)
         if leading.any() and len(rows) > 10 * AGREEMENT_NEIGHBOURS:
             values = columns.stored_values(matrices_of(snapshot), rows)

@@ -28,7 +28,7 @@ def test_from_an_empty_home_to_a_third_round_the_results_improve(user):
 
     user.click_tile(next(rank for rank, each in enumerate(user.photos()) if wanted(each)), "more")
     found = []
-    for number in (1, 2, 3):
+    for number in (0, 1, 2):
         assert f"Round {number}," in user.text()
         liked = sum(map(wanted, user.search.like))
         found.append(sum(map(wanted, user.photos(60 - liked))) + liked)

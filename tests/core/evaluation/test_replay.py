@@ -55,7 +55,7 @@ def test_what_has_changed_is_named(exported):
         "The example amber/001.jpg is gone, and was left out.",
         "The example sea blue/204.jpg was edited or replaced.",
     ]
-    assert replay.changes[3].startswith("Round 1: the order differs")
+    assert replay.changes[3].startswith("Round 0: the order differs")
 
 
 def test_other_files_are_refused(exported):

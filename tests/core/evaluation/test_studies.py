@@ -7,7 +7,8 @@ from pictures import photo
 
 from morelike.core import MorelikeError
 from morelike.core.evaluation import read_labels
-from morelike.core.evaluation.studies import Studies, Study, StudyQuery
+from morelike.core.evaluation.studies import Studies
+from morelike.core.evaluation.study import Study, StudyQuery
 from morelike.core.evaluation.study_reports import export_study, method_table, query_table
 from morelike.core.work import Search
 
@@ -34,13 +35,13 @@ def judge_all(studies):
 
 def test_the_report_by_hand():
     runs = {"a": ["x", "y"], "b": ["z", "x"]}
-    queries = [StudyQuery(1, "q", runs, {"x": True, "z": True})]
-    study = Study(1, "s", 2, dict.fromkeys(runs), queries)
+    queries = [StudyQuery(1, "q", runs, {"me": {"x": 1, "z": 1}})]
+    study = Study(1, "s", 2, dict.fromkeys(runs), queries, [], "me", "")
     assert method_table(study).rows == [
-        ["a", "0.50", "0.50", "0.50", "0.50", "1"],
-        ["b", "1.00", "1.00", "1.00", "1.00", "0"],
+        ["a", "0.500", "0.500", "0.500", "0.500", "0.613", "1.000", "0.500", "1"],
+        ["b", *["1.000"] * 7, "0"],
     ]
-    assert query_table(study, ("a", "b")).rows == [["q", "0.50", "1.00", "-0.50"]]
+    assert query_table(study).rows == [["q", "0.500", "1.000"]]
 
 
 def test_a_pool_holds_each_method_s_best_once(collection, studies):
@@ -74,11 +75,11 @@ def test_the_export_gives_the_same_scores_in_ir_measures_and_reads_back(
     folder = export_study(studies, "Tints", tmp_path)
     assert export_study(studies, "Tints", tmp_path).name == "Tints 2"
     measures = [ir_measures.P @ 5, ir_measures.R @ 5, ir_measures.AP]
-    for method, precision, recall, _, average, _ in method_table(studies.load("Tints")).rows:
+    for method, precision, recall, _, average, *_ in method_table(studies.load("Tints")).rows:
         qrels = ir_measures.read_trec_qrels(str(folder / "judgements.qrels"))
         run = ir_measures.read_trec_run(str(folder / f"{method}.run"))
         theirs = ir_measures.calc_aggregate(measures, qrels, run)
-        assert [f"{theirs[each]:.2f}" for each in measures] == [precision, recall, average]
+        assert [f"{theirs[each]:.3f}" for each in measures] == [precision, recall, average]
     for name in ("judgements.qrels", "judgements.csv"):
         found = read_labels(collection, folder / name)["sea blue"].relevant()
         assert {path.parent.name for path in found} == {"sea blue"}
@@ -104,7 +105,7 @@ def test_a_half_judged_study_tells_nothing_of_its_methods(studies, tmp_path):
             table(study)
     folder = export_study(studies, "Tints", tmp_path)
     written = {file.name for file in folder.iterdir()}
-    assert written == {"judgements.qrels", "judgements.csv", "report.md"}
+    assert written == {"judgements.qrels", "judgements.csv", "assessors.csv", "report.md"}
     assert "Precision" not in (folder / "report.md").read_text()
 
 

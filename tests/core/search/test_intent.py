@@ -12,6 +12,7 @@ from morelike.features.sets import SETS
 
 DYES = {"red": "#d01818", "green": "#18a030", "blue": "#2040d0", "plain": None}
 CROPS = 3
+SUBJECTS = "astronaut cat coffee coins galaxies paving pebbles photographer rocket".split()  # noqa: SIM905
 
 
 @pytest.fixture(scope="module")
@@ -21,10 +22,12 @@ def photos(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MORELIKE_HOME", str(tmp_path_factory.mktemp("home")))
         with open_demo() as demo:
-            subjects = sorted(path for path in demo.roots[0].iterdir() if path.is_dir())
+            subjects = [demo.roots[0] / name for name in SUBJECTS]
         for subject in subjects:
             (folder / subject.name).mkdir()
-            crops = iter(sorted(subject.glob("warm*")) + sorted(subject.glob("cold*")))
+            crops = iter(
+                sorted(subject.glob("warm [1-8].*")) + sorted(subject.glob("cold [1-8].*"))
+            )
             for dye, colour in DYES.items():
                 for number in range(CROPS):
                     image = Image.open(next(crops))

@@ -108,3 +108,13 @@ def test_the_command_line_lists_and_changes_albums(photos, tmp_path, capsys):
     assert run("Best")[1] == f"{tmp_path / 'Home/001.jpg'}\n"
     assert main(["search", str(tmp_path / "Home"), "--saved", "Trip", "--album", "Best"]) == 0
     assert capsys.readouterr().out == f"{tmp_path / 'Home/001.jpg'}\n"
+
+
+def test_a_copy_that_stays_takes_the_place_of_one_that_goes(photos, tmp_path):
+    going = photos.photo(tmp_path / "Drive/secret trip/100.jpg")
+    heir = next(photos.photo(path) for path in photos.paths() if path.parent.name == "Home")
+    photos.work.albums.pass_on({going: heir})
+    going.path.unlink()
+    photos.update(["look"])
+    assert set(names(photos)) == {heir.path.name, "101.jpg", "102.jpg"}
+    assert photos.work.albums.get("Trip").missing == 0

@@ -115,3 +115,24 @@ def test_keywords_are_written_read_back_and_carried_by_copies(user, pictures, tm
     copy = exiv2.ImageFactory.open((tmp_path / "out/05.jpg").read_bytes())
     copy.readMetadata()
     assert copy.xmpData()["Xmp.dc.subject"].toString() == "Reds & <i>co"
+
+
+def test_undo_puts_back_what_was_taken_out(user):
+    search = user.search
+    open_album(user)
+    user.click_tile(user.names().index("red/03.jpg"))
+    user.press("Del", "Ctrl+Z")
+    assert (user.title, set(user.names())) == ("Reds & <i>co", RED)
+    assert set(user.search.unlike) == set(search.unlike)
+
+
+def test_a_mixed_selection_suggests_nothing_and_letter_case_makes_no_new_album(user, pictures):
+    user.press("Ctrl+N", "Ctrl+2")
+    for each, album in (("green/01.jpg", "Mixed"), ("blue/01.jpg", "mixed")):
+        user.click_tile(user.names().index(each))
+        user.press("A")
+        name(user, album)
+    photo(pictures / "new.jpg", 900, tint=TINTS["blue"])
+    (pictures / "red/05.jpg").unlink()
+    user.press("Ctrl+R")
+    assert listed(user) == ["Mixed\n2 photos", "Reds & <i>co\n11 photos  ·  1 gone"]

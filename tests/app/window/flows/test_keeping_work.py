@@ -68,7 +68,8 @@ def test_later_rounds_outlast_stepping_back_and_a_restart(browsing, three_rounds
     user.restart()
     assert collection.work.at_stake() == ["3 marks in the search under way"]
     user.press("F9")
-    assert "Round 1 of 3" in user.text()
+    assert "Round 0" in user.text()
+    assert len(user.window.session.state.rounds) == 3
     user.click("→")
     user.click("→")
     assert (user.search.like, history(collection)) == (three_rounds, [])
@@ -188,7 +189,7 @@ def test_judgements_are_saved_later_too(browsing, collection, obstacle):
     studies.add_query("Trial", "First", Search(user.photos(1)))
     user.press("F9")
     panel = user.window.panel_slot.panel
-    panel.tabs.setCurrentIndex(3)
+    panel.tabs.setCurrentIndex(4)
     user.wait(lambda: "Judge 5" in user.text())
     user.click("Judge 5")
     obstacle.mkdir()

@@ -67,7 +67,7 @@ def test_pictures_are_opened_or_dropped_on_either_side(browsing, pictures, tmp_p
     assert action == Qt.DropAction.CopyAction
     assert [each.name for each in user.search.like] == ["web.png"]
     assert [each.relative for each in user.search.unlike] == ["red/01.jpg"]
-    assert "Round 2" in user.text()
+    assert "Round 1" in user.text()
 
 
 def test_what_is_no_picture_gets_a_message_and_changes_nothing(browsing, tmp_path):
@@ -89,7 +89,7 @@ def test_the_next_start_is_where_the_user_left_off(browsing):
     user.restart()
     assert (user.view, user.search, user.names()) == ("Results", search, names)
     assert "Refine (1)" in user.text()
-    assert "Round 2" in user.text()
+    assert "Round 1" in user.text()
 
 
 def test_marks_are_on_disk_before_the_window_closes(browsing, pictures):

@@ -1,5 +1,6 @@
 import shutil
 import sys
+from datetime import datetime, timedelta
 
 import pytest
 from PIL import Image
@@ -73,3 +74,35 @@ def test_a_copy_with_a_sidecar_is_not_spare(copies, pictures):
     copies.click("Select the spare copies")
     (run,) = copies.current.selection.runs
     assert copies.names()[run.start : run.stop] == ["copy of green.jpg"]
+
+
+def test_what_only_the_copy_has_is_named_before_it_goes(copies, pictures):
+    (pictures / "copy of red.jpg.xmp").write_text("edits")
+    copies.press("Ctrl+A", "Ctrl+Del")
+    assert "lacks what these have:\ncopy of red.jpg: copy of red.jpg.xmp" in copies.text()
+
+
+def test_a_copy_is_spare_if_the_best_file_has_the_same_sidecar(copies, pictures):
+    for name in ("copy of red.jpg.xmp", "red/00.jpg.xmp"):
+        (pictures / name).write_text("edits")
+    copies.click("Select the spare copies")
+    assert len(copies.current.selection) == 2
+
+
+def test_an_original_is_not_spare_beside_an_enlargement_without_its_date(browsing, pictures):
+    with Image.open(pictures / "red/00.jpg") as image:
+        image.resize((image.width * 2, image.height * 2)).save(pictures / "big.jpg", quality=95)
+    browsing.press("Ctrl+R", "Ctrl+4")
+    assert browsing.names() == ["big.jpg", "red/00.jpg"]
+    browsing.click("Select the spare copies")
+    assert not browsing.current.selection
+
+
+@pytest.mark.parametrize(("days", "goes"), [(0.4, ["11.jpg", "11.mov"]), (900, ["11.jpg"])])
+def test_only_a_video_of_the_same_day_goes_along(browsing, pictures, trashed, days, goes):
+    browsing.press("Ctrl+2")
+    filmed = browsing.photos(1)[0].taken + timedelta(days) - datetime(1904, 1, 1)
+    (pictures / "blue/11.mov").write_bytes(b"moovmvhd" + int(filmed.total_seconds()).to_bytes(8))
+    browsing.press("Right", "Ctrl+Del")
+    browsing.click("Move to the trash")
+    assert trashed() == goes

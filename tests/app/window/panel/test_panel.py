@@ -54,7 +54,7 @@ def test_the_menus_choose_the_method_and_its_parts(user):
     menu = user.panel.method_menu
     search_for(user, "red/00", "red/01", unliked=["blue/00", "blue/01"])
     pick(user, menu.method, "prasad")
-    user.click("Parts")
+    user.click("Details")
     assert (menu.selector.currentText(), menu.ranker.currentText()) == ("hybrid", "nearest")
     pick(user, menu.selector, "kl-symmetric")
     pick(user, menu.keep, "10%")
@@ -99,7 +99,7 @@ def test_compare_runs_two_methods_on_the_round_that_is_shown(user):
     user.click("←")
 
     collection = user.window.host.collection
-    assert "Round 1 of 2" in user.text(user.panel)
+    assert "Round 0" in user.text(user.panel)
     for side, method in ((left, "auto"), (right, "wavelet")):
         expected = collection.search(collection.roots[0] / "red/00.jpg", method=method)
         assert list(side.grid.photos.tiles.source) == list(expected)
@@ -112,10 +112,13 @@ def test_evaluate_scores_the_unmarked_photos_and_marks_a_page(user):
     search_for(user, "red/00")
     open_tab(user, "Evaluate")
     assert view.target.currentText() == "red"
-    assert [number.text() for number in view.numbers[:3]] == ["0.55", "1.00", "0.71"]
+    page = user.window.current.visible_photos()
+    right = sum(each.relative.startswith("red") for each in page)
+    precision, recall = right / len(page), right / 11
+    expected = precision, recall, 2 * precision * recall / (precision + recall)
+    assert [number.text() for number in view.numbers[:3]] == [f"{each:.2f}" for each in expected]
     assert not view.curve.image.isNull()
 
-    page = user.window.current.visible_photos()
     user.click("Mark this page for me")
     assert page
     assert [user.search.mark_of(p) for p in page] == [p.relative.startswith("red") for p in page]
@@ -132,7 +135,7 @@ def test_evaluate_reads_a_label_file_or_names_its_faulty_line(user, tmp_path):
 
     file.write_text("red/00.jpg,<b>mine\nred/01.jpg,<b>mine\nred/02.jpg,other\n")
     pick(user, tab.menu, "labels.csv")
-    assert "leaves 1 photo to find" in user.text(tab)
+    assert "with 1 left to find" in user.text(tab)
     assert "labels from column 2" in user.text(tab)
     assert "2 labels: <b>mine (2), other (1)" in user.text(tab)
     user.window.photo_area.set_tile_size(100)
@@ -147,7 +150,7 @@ def test_a_study_is_judged_blind_by_keyboard_and_saved_as_it_goes(user, tmp_path
     user.click("Create")
     user.click("Add this search")
     user.type("red")
-    user.click("OK")
+    user.click("Add")
     user.click("Judge ", user.panel.judge)
     assert "auto" not in user.text()
     assert "prasad" not in user.text()
@@ -170,9 +173,9 @@ def test_a_study_is_judged_blind_by_keyboard_and_saved_as_it_goes(user, tmp_path
     while user.dialog:
         answer()
     judge = user.panel.judge
-    assert [row[:3] + row[5:] for row in cells(judge.methods)] == [
-        ["auto", "0.55", "1.00", "0"],
-        ["prasad", "0.55", "1.00", "0"],
+    assert [row[:3] + row[-1:] for row in cells(judge.methods)] == [
+        ["auto", "0.550", "1.000", "0"],
+        ["prasad", "0.550", "1.000", "0"],
     ]
     command(user, judge.commands, "Export")
     user.choose(tmp_path)
