@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from driver import Driver
 
 IMAGES = Path(__file__).parent / "images"
-CUP = (0.06, 0.3, 0.42, 0.9)
+CUP = (0.05, 0.33, 0.44, 0.82)
 
 
 def shoot(user: Driver, name: str) -> None:
