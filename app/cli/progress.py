@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from ...core import STAGE_TITLES, Progress, Report
+from ...features.sets import SETS
 from .common import note
 
 if TYPE_CHECKING:
@@ -18,9 +19,7 @@ _TITLES = {
     "scan": "Finding photos",
     **STAGE_TITLES,
     "download": "Getting the model",
-    "look": "Reading photos",
-    "subject": "Learning subjects",
-    "words": "Learning words",
+    **{name: each.progress_title for name, each in SETS.items()},
 }
 
 

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
+from ....features.sets import Box
+
 WHOLE = QRectF(0, 0, 1, 1)
 KEY_STEP = 0.05
-
-Box = tuple[float, float, float, float]
 
 
 def as_box(rect: QRectF) -> Box:
