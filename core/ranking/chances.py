@@ -11,6 +11,8 @@ import numpy as np
 # The prior, as shares of a typical like's score: where the odds are even, and how fast they turn.
 BOUNDARY, BOUNDARY_SPREAD, WIDTH = 0.42, 0.25, 0.1
 WIDTH_SPREAD = 0.6  # of its logarithm
+# Where the ranking is poor, even its best photos are often wrong: a curve's top is one of these.
+CEILINGS = np.array([1, 0.4])
 # The user is careful, or else gets one mark in ten wrong.
 SLIP_RATES, SLIP_ODDS = np.array([0.003, 0.1]), np.array([1, 0.25])
 EVIDENCE = 0.6  # marks are not independent, and each helped to score the others
@@ -38,7 +40,7 @@ class Curve:
         if len(unlikes) >= 5:
             # We showed no photo that far down, so the user brought these from elsewhere.
             likes = likes[likes >= np.quantile(unlikes, 0.1)]
-        self._boundaries, self._widths, logs = _prior(level)
+        self._boundaries, self._widths, self._ceilings, logs = _prior(level)
         self._knots = np.linspace(scores[-1], scores[0] + 1e-9, _KNOTS)
         curves = self._curves(self._knots)
         nearest = np.rint(np.interp(scores, self._knots, np.arange(_KNOTS))).astype(int)
@@ -67,17 +69,20 @@ class Curve:
         return np.argsort(agreement)[: np.count_nonzero(agreement < CONTRADICTION)]
 
     def _curves(self, scores: np.ndarray) -> np.ndarray:
-        return 0.5 + 0.5 * np.tanh((scores - self._boundaries) / (2 * self._widths))
+        rising = 0.5 + 0.5 * np.tanh((scores - self._boundaries) / (2 * self._widths))
+        return self._ceilings * rising
 
 
-def _prior(level: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A grid of boundaries and widths (curves, 1), and each pair's log weight (curves,)."""
+def _prior(level: float) -> tuple[np.ndarray, ...]:
+    """A grid of boundaries, widths and ceilings (curves, 1), and their log weights (curves,)."""
     offsets = 1.2 * np.sinh(np.linspace(-2.6, 2.6, 41))  # close together near the middle
     student = -2.5 * np.log1p(offsets**2 / 4) + np.log(np.gradient(offsets))
     steps = np.linspace(-2.5, 2.5, 7)
-    boundaries = np.repeat(level * (BOUNDARY + BOUNDARY_SPREAD * offsets), len(steps))
-    widths = np.tile(level * WIDTH * np.exp(WIDTH_SPREAD * steps), len(offsets))
-    return boundaries[:, None], widths[:, None], (student[:, None] - steps**2 / 2).ravel()
+    boundaries = level * (BOUNDARY + BOUNDARY_SPREAD * offsets)
+    widths = level * WIDTH * np.exp(WIDTH_SPREAD * steps)
+    grid = np.meshgrid(boundaries, widths, CEILINGS, indexing="ij")
+    logs = np.repeat(student[:, None] - steps**2 / 2, len(CEILINGS))
+    return *(each.reshape(-1, 1) for each in grid), logs
 
 
 class Chances:
