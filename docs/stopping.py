@@ -26,7 +26,9 @@ def charts_of(argument: str) -> list[Lines]:
     for chart in charts:
         print(folder, chart.y_label, *(f"{y:.2f}" for y in chart.series[0].y), flush=True)
     name = Path(folder).name
-    return [replace(each, series=[each.series[0]._replace(name=name)]) for each in charts]
+    return [
+        replace(each, series=[each.series[0]._replace(name=name, style=None)]) for each in charts
+    ]
 
 
 if __name__ == "__main__":

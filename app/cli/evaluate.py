@@ -171,7 +171,7 @@ def run(args: argparse.Namespace) -> int:
         raise MorelikeError("Choose --words or --boxes to start from.")
     user = User(**{field.name: getattr(args, field.name) for field in fields(User)})
     own = [Setup(selector=name) for name in args.selector] + [Setup(ranker=n) for n in args.ranker]
-    setups = list(by_name([*args.methods, *own]).values())
+    setups = list(by_name([*args.methods, *(s for s in own if s not in args.methods)]).values())
     load_parts([each.selector for each in setups], [each.ranker for each in setups])
     needed = [setup.features or args.features or setup.matched_on for setup in setups]
     features = [name for each in needed for name in each or ()] + ["words"] * args.words

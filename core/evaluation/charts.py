@@ -4,7 +4,6 @@ import io
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -42,6 +41,7 @@ class Series(NamedTuple):
     x: Numbers
     y: Numbers
     margins: Numbers | None = None
+    style: int | None = None  # by default, its place among the series
 
     @classmethod
     def of_estimates(cls, name: str, x: Numbers, estimates: Sequence[Estimate]) -> "Series":
@@ -62,17 +62,14 @@ class Lines:
     diagonal: bool = False  # draws the line on which x equals y
 
     def draw(self, axes: "Axes", ink: Ink) -> None:
-        styles = zip(cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES))
         xs = [x for series in self.series for x in series.x]
         nudge = (max(xs, default=0) - min(xs, default=0)) / 90
-        for at, (series, (colour, marker, dashes)) in enumerate(
-            zip(self.series, styles, strict=False)
-        ):
+        for at, series in enumerate(self.series):
+            n = at if series.style is None else series.style
+            colour, marker, dashes = (each[n % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))
             marker = marker if self.markers or self.ticks or len(series.x) == 1 else ""
             x = np.array(series.x, float)
-            if (
-                series.margins is not None
-            ):  # side by side, so that intervals that overlap can be read
+            if series.margins is not None:  # side by side, so that overlapping ones can be read
                 x += nudge * (at - (len(self.series) - 1) / 2)
                 axes.errorbar(
                     x, series.y, series.margins, fmt="none", ecolor=colour, lw=0.8, capsize=1.5

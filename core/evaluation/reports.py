@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from ...features.sets import SETS
 from ..collection import Collection
 from ..output_files import write_csv, write_text
 from ..text import counted
@@ -14,7 +15,7 @@ from .charts import Lines, Series, write_plots
 from .labels import Source
 from .measures import MEASURE_TITLES, RECALLS, Difference, estimate, paired_test
 from .simulation import User
-from .tables import Table, how_made, with_columns
+from .tables import Table, as_latex, how_made, with_columns
 from .trec import file_names, write_qrels, write_run
 from .trials import Evaluation, Scores
 
@@ -85,7 +86,8 @@ def describe_user(user: User) -> str:
 
 
 def _features_of(evaluation: Evaluation, method: str) -> list[str]:
-    return list(evaluation.setups[method].matched_on or evaluation.made.recipes)
+    built_in = (name for name in evaluation.made.recipes if name in SETS)
+    return list(evaluation.setups[method].matched_on or built_in)
 
 
 def facts(evaluation: Evaluation, most_labels: int | None = None) -> dict[str, str]:
@@ -277,11 +279,15 @@ def _plots(evaluation: Evaluation) -> dict[str, list[Lines]]:
 def stopping_charts(evaluation: Evaluation) -> list[Lines]:
     """The F1 of `found` against the marks spent, and a reliability diagram."""
     f1s, shares = [], []
-    for method in evaluation.trials:
+    for style, method in enumerate(evaluation.trials):
         if by_round := evaluation.found_f1(method):
-            f1s.append(Series.of_estimates(method, *zip(*by_round, strict=True)))
+            f1s.append(
+                Series.of_estimates(method, *zip(*by_round, strict=True))._replace(style=style)
+            )
             points = evaluation.reliability(method)
-            shares.append(Series(method, [p.chance for p in points], [p.belong for p in points]))
+            shares.append(
+                Series(method, [p.chance for p in points], [p.belong for p in points], style=style)
+            )
     spent = Lines("Marks spent", "F1 of found", f1s, markers=True)
     diagram = Lines("Chance given", "Share that belong", shares, unit_range=True, diagonal=True)
     return [spent, replace(diagram, markers=True)] if f1s else []
@@ -291,7 +297,7 @@ def write_all(evaluation: Evaluation, collection: Collection, folder: Path) -> N
     write_text(folder / "scores.md", as_text(evaluation) + "\n")
     write_text(folder / "scores.json", json.dumps(as_json(evaluation, collection), indent=1))
     write_csv(folder / "scores.csv", csv_rows(evaluation))
-    write_text(folder / "scores.tex", "\n".join(table.latex() for table in tables(evaluation)))
+    write_text(folder / "scores.tex", as_latex(tables(evaluation), facts(evaluation)))
     for name, charts in _plots(evaluation).items():
         if charts:
             write_plots(folder / name, charts)

@@ -16,7 +16,7 @@ from ..work.settings import from_settings, to_settings
 from ..work.store import checked_name
 from .provenance import Provenance
 from .setups import Setup, by_name
-from .study import GRADES, MAX_DEPTH, SETTLED, Case, RunRecord, Study, StudyQuery
+from .study import GRADES, MAX_DEPTH, SETTLED, UNNAMED, Case, RunRecord, Study, StudyQuery
 
 if TYPE_CHECKING:
     from ..collection import Collection
@@ -97,6 +97,9 @@ class Studies:
         name = checked_name(name)
         with self._work.transaction() as connection:
             study = self.load(study_name)
+            if rename and study.assessor not in (name, UNNAMED):
+                # Under two names, whoever has an earlier file would count them twice.
+                raise MorelikeError(f'Your judgements already carry the name "{study.assessor}".')
             if rename and name != study.assessor and name in study.assessors:
                 raise MorelikeError(f'"{name}" is another assessor of this study.')
             connection.execute("UPDATE studies SET assessor = ? WHERE id = ?", (name, study.id))

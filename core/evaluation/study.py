@@ -14,6 +14,7 @@ from .setups import Setup
 
 MAX_DEPTH = 1000
 GRADES = ("Not relevant", "Relevant", "Highly relevant")
+UNNAMED = "First assessor"  # who judges here, until they give a name
 SETTLED = ""  # in place of an assessor's name
 
 # A photo in a pool is known by its reference as it was when first pooled, written as JSON.

@@ -21,7 +21,7 @@ from .photo_names import PhotoFinder, folded
 from .portable import as_written, from_written
 from .setups import Setup
 from .studies import Studies, read_methods, read_records, written_methods
-from .study import GRADES, MAX_DEPTH, SETTLED, Study, StudyQuery
+from .study import GRADES, MAX_DEPTH, SETTLED, UNNAMED, Study, StudyQuery
 
 FORMAT, SUFFIX = "morelike-study", ".morelike-study"
 MAX_BYTES = 256 * 2**20
@@ -45,6 +45,8 @@ def write_study(collection: Collection, name: str, file: Path) -> None:
     """It names photos by relative path and fingerprint, and has no path of this computer."""
     studies = Studies(collection)
     study, queries = studies.load(name), []
+    if UNNAMED in study.assessors:
+        raise MorelikeError("Give your name as the assessor, which your judgements will carry.")
     for query in study.queries:
         records = {
             method: [record.scorer, asdict(replace(record.made, folders=[]))]

@@ -16,8 +16,8 @@ from ..text import counted
 from .measures import bpref, holm, kappa, measure, ndcg, paired_test, reciprocal_rank
 from .provenance import morelike_version
 from .studies import Studies
-from .study import Study, StudyQuery
-from .tables import Table, how_made
+from .study import SETTLED, Study, StudyQuery
+from .tables import Table, as_latex, how_made
 from .trec import file_name, file_names, write_qrels, write_run
 
 _RECORD_COLUMNS = ("scorer", "morelike", "collection", "photos", "contents", "features")
@@ -79,10 +79,12 @@ def progress_table(study: Study) -> Table:
 def facts(study: Study) -> dict[str, str]:
     """How the rankings were made. They may be from different days."""
     judged = sum(len(query.verdicts) for query in study.queries)
+    settled = sum(len(query.by_assessor.get(SETTLED, ())) for query in study.queries)
+    seen = f" ({settled:,} settled with the grades in view)" * bool(settled)
     known = {
         "Study": f"{study.name}: {counted(len(study.queries), 'query', 'queries')}, the first "
         f"{study.depth} results of each method pooled, {counted(judged, 'judgement')} made blind "
-        f"by {', '.join(study.assessors) or 'nobody'}, {study.waiting:,} to go",
+        f"by {', '.join(study.assessors) or 'nobody'}{seen}, {study.waiting:,} to go",
         "Exported by": f"Morelike {morelike_version()}",
     }
     for method, setup in study.methods.items():
@@ -129,7 +131,7 @@ def method_table(study: Study) -> Table:
     ]
     notes = [
         "Precision, recall, F, average precision, nDCG, reciprocal rank and bpref, at a depth "
-        f"of {study.depth}. Recall is of the pool. A photo that left unjudged counts as a miss."
+        f"of {study.depth}. Recall is of the pool. An unjudged photo counts as a miss."
     ]
     for method in study.systems:
         if names := [query.name for query in study.queries if not query.runs.get(method)]:
@@ -232,7 +234,7 @@ def _write(studies: Studies, study: Study, folder: Path) -> None:
     write_text(folder / "report.md", "\n\n".join(report) + "\n")
     if study.waiting or not study.queries:
         return
-    write_text(folder / "report.tex", "\n".join(table.latex() for table in tables))
+    write_text(folder / "report.tex", as_latex(tables, facts(study)))
     for method, stem in file_names(study.systems).items():
         runs = [
             (query.name, list(map(name_of, query.runs.get(method, ())))) for query in study.queries

@@ -88,6 +88,11 @@ def how_made(facts: Mapping[str, str]) -> str:
     return "### How this was made\n\n" + "\n".join(lines)
 
 
+def as_latex(tables: Iterable[Table], facts: Mapping[str, str]) -> str:
+    about = (f"% {name}: {one_line(fact)}" for name, fact in facts.items())
+    return "\n".join([r"% Needs \usepackage{booktabs}", *about, "", *map(Table.latex, tables)])
+
+
 def with_columns(
     rows: Iterable[Sequence[object]], columns: Mapping[str, object]
 ) -> Iterator[list[object]]:

@@ -47,7 +47,7 @@ def checked_vectors(name: str, count: int, vectors: ArrayLike) -> np.ndarray:
         if len(bad := np.argwhere(~np.isfinite(array[start : start + BLOCK_ROWS]))):
             row, column = start + bad[0, 0], bad[0, 1]
             raise MorelikeError(
-                f"Row {row}, column {column} of the vectors is {array[row, column]}"
+                f"Row {row}, column {column} of the vectors is {array[row, column]}, counted from 0"
             )
     return array
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from ....core import Photo
@@ -46,7 +46,6 @@ class PhotoGrid(QAbstractScrollArea):
     ) -> None:
         super().__init__()
         self.services = services
-        self._last_page = 0  # How many tiles were in view.
         self.mark_of: Callable[[PhotoOrPicture], bool | None] = lambda example: None
         self.part_of: Callable[[Tile], Box | None] = lambda tile: tile.matched
         self.note_of: Callable[[int, Tile], str] = lambda rank, tile: ""  # A badge's text.
@@ -137,9 +136,6 @@ class PhotoGrid(QAbstractScrollArea):
         else:
             self._arrange()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._report_visible()
-
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         if not self._adjusting:
             self.viewport().scroll(0, dy)
@@ -221,16 +217,10 @@ class PhotoGrid(QAbstractScrollArea):
         return self.arrangement.between(rect.top() + self.offset, rect.bottom() + self.offset)
 
     def _report_visible(self) -> None:
-        if self._last_page and not self.isVisible():  # Hidden, it may have any size.
-            if not self.photos.visible:
-                self.photos.set_visible(range(min(self._last_page, len(self.photos.tiles))), 0)
-            return
         top, bottom = self.offset, self.offset + self.viewport().height() - 1
         self.photos.set_visible(
             self.arrangement.within(top, bottom), self.arrangement.row_at(top).start
         )
-        if self.isVisible():
-            self._last_page = len(self.photos.visible)
 
     def _drop_old_page(self) -> None:
         self._old_page = None

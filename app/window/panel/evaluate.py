@@ -95,7 +95,7 @@ class ScoresView(AsyncView[LabelScores]):
         self.reading.setVisible(not self.host.services.theme.is_large)
         self._notes.use_label(self._label)
         name = self._label and self._label.name
-        guessed = name if name and not self._chosen else "Label of the likes"
+        guessed = f"The likes’ label: {name}" if name and not self._chosen else "Label of the likes"
         choices = ((f"{name} ({size:,})", name) for name, size in sizes.items())
         self.target.offer([(guessed, None), *choices], self._chosen)
         self.mark.setEnabled(self._label is not None)

@@ -127,7 +127,7 @@ class JudgingDialog(QDialog):
         others = ((name, grades.get(key)) for name, grades in query.by_assessor.items() if name)
         said = [f"{name}: {GRADES[n].lower()}." for name, n in others if n is not None]
         self.description.setText(
-            readable(" ".join([query.description, *said * (assessor == SETTLED)]))
+            readable("\n".join(filter(None, [query.description, *said * (assessor == SETTLED)])))
         )
         words = [*(f"“{p}”" for p in search.text), *(f"not “{p}”" for p in search.unlike_text)]
         self.words.setText(", ".join(words))

@@ -22,7 +22,7 @@ from .tile_notes import TileNotes
 GLIDE_MS = 700
 NEAR = 12
 PICTURED_EXAMPLES = 5  # of each side; the others are dots
-LEGEND = "Further right is more like your examples. Blue dots are the best hits. Click anywhere."
+LEGEND = "To the right is the likes’ average. Blue dots are the best hits. Click anywhere."
 
 
 class MapCanvas(QWidget):

@@ -74,7 +74,7 @@ class MethodMenu(QWidget):
             *((name,) for name in (*SETS, *self._own, *set_of_family())),
             features,
         ]
-        options = ((" + ".join(each or ["all indexed"]), each) for each in dict.fromkeys(named))
+        options = ((" + ".join(each or ["all built in"]), each) for each in dict.fromkeys(named))
         self.features.offer(options, features)
 
         fitted = isinstance(search.selector, FixedScores)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ..widgets.controls import STRETCH, button, label, row
@@ -52,6 +53,9 @@ class Presentation(QFrame):
             return
         for place, each in enumerate(self.pages):
             each.setChecked(place == at)
+        # Hidden, the photos keep their size, and so their page, which Evaluate scores.
+        self._photos.setMinimumSize(self._photos.size() if at else QSize(0, 0))
+        self._host.services.toast.hide()
         self._photos.setVisible(at == 0)
         self._slot.setVisible(at > 0)
         if at:
@@ -67,6 +71,7 @@ class Presentation(QFrame):
             part.setVisible(not on)
         self._slot.panel.show_only_the_tab(on)
         self._host.services.theme.enlarge(on)
+        self._photos.setMinimumSize(0, 0)
         self._photos.show()
         self.show_page(0) if on else self._slot.open_beside()
         self._host.actions.refresh()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from ....core import Collection
 from ....core.evaluation import study_files as files
 from ....core.evaluation.studies import Studies
-from ....core.evaluation.study import Study
+from ....core.evaluation.study import UNNAMED, Study
 from ....core.evaluation.study_reports import export_study
 from ....core.evaluation.trec import file_name
 from ..widgets.dialogs import ask_text, choose_files, choose_folder, choose_new_file
@@ -43,7 +43,10 @@ class StudyExchange:
             choose_new_file(self._parent, "Send the study", name, KINDS, then)
 
         prompt = "Your name, which your judgements will carry"
-        ask_text(self._parent, "Send to an assessor", prompt, study.assessor, choose)
+        if study.assessor == UNNAMED:
+            ask_text(self._parent, "Send to an assessor", prompt, "", choose)
+        else:
+            choose(study.assessor)
 
     def receive(self) -> None:
         if (collection := self._host.collection) is None:

@@ -97,3 +97,9 @@ def test_another_file_is_refused(homes, tmp_path, text):
     (tmp_path / "sent").write_text(text)
     with pytest.raises(MorelikeError, match="sent"):
         read_study(homes[1], tmp_path / "sent")
+
+
+def test_an_assessor_cannot_send_the_same_judgements_under_two_names(homes):
+    judge(homes[0])
+    with pytest.raises(MorelikeError, match='already carry the name "first"'):
+        Studies(homes[0]).set_assessor("Tints", "other", rename=True)

@@ -63,6 +63,7 @@ def test_the_lecture(user, shot=lambda name: None):
 
     look_for(user, "The demo's things", "coffee")
     shot("1")
+    first_page = len(page(user, "things"))
     assert share(page(user, "subject"), "lawn") > 0.8
     assert share(page(user, "treatment"), "cold") > 0.8
     assert share(page(user, "things"), "coffee") < 0.5
@@ -74,6 +75,7 @@ def test_the_lecture(user, shot=lambda name: None):
     assert share(page(user, "treatment"), "cold") < 0.7
     notes = [user.grid.note_of(rank, user.current.tiles.get(rank)) for rank in range(12)]
     assert share(notes, "✓ ▲") > 0.5
+    assert session.results.found_count < 77  # of the 154 photos with a cup
     seen = len(page(user, "things"))
     user.press("Alt+5")
     shot("2e")
@@ -117,6 +119,7 @@ def test_the_lecture(user, shot=lambda name: None):
     assert session.results.explanation.selected[0].family == "colour"
 
     back_to_the_start(user)
+    assert len(page(user, "things")) == first_page
     look_for(user, "Folder names", "lawn")
     teach(user, 3)
     shot("6")

@@ -111,7 +111,7 @@ def test_evaluate_scores_the_unmarked_photos_and_marks_a_page(user):
     view = user.panel.evaluate.view
     search_for(user, "red/00")
     open_tab(user, "Evaluate")
-    assert view.target.currentText() == "red"
+    assert view.target.currentText() == "The likes’ label: red"
     page = user.window.current.visible_photos()
     right = sum(each.relative.startswith("red") for each in page)
     precision, recall = right / len(page), right / 11
