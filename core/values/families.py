@@ -22,8 +22,9 @@ def prior_weights(columns: Columns) -> np.ndarray:
 
 
 def is_leading(columns: Columns) -> np.ndarray:
-    """For each of `columns.families`, whether it says what a photo shows, as a network's does."""
-    return np.array([columns.numbering.prior_weights[name] >= 1 for name in columns.families], bool)
+    """For each of `columns.families`, whether it is the best at saying what a photo shows."""
+    priors = np.array([columns.numbering.prior_weights[name] for name in columns.families])
+    return priors >= priors.max(initial=1)
 
 
 def fitted_weights(prior: np.ndarray, margins: np.ndarray, likes: int, unlikes: int) -> np.ndarray:

@@ -17,6 +17,7 @@ from .steps import Steps
 PHRASE_WEIGHT = 0.1  # score for each standard deviation of fit to the words; a like aims at 1
 AGREEMENT_NEIGHBOURS = 5
 USUAL_AGREEMENT = 0.45
+OUTRANKED = 0.5
 
 _agreements: "WeakKeyDictionary[Snapshot, dict[str, float]]" = WeakKeyDictionary()
 _plain: "WeakKeyDictionary[Columns, tuple[Space, np.ndarray, Points]]" = WeakKeyDictionary()
@@ -106,7 +107,11 @@ def _whitening(columns: Columns) -> np.ndarray:
 
 def _weights(columns: Columns, snapshot: Snapshot | None) -> np.ndarray:
     known = _agreement(snapshot) if snapshot else {}
-    weights = prior_weights(columns) * [known.get(name, 1) ** 2 for name in columns.families]
+    gains = np.array([known.get(name, 1) ** 2 for name in columns.families], float)
+    # Beside a better network, another mostly repeats it, however well they agree.
+    priors = np.array([columns.numbering.prior_weights[name] for name in columns.families])
+    gains = np.where(priors < 1, gains, np.where(is_leading(columns), 1, OUTRANKED))
+    weights = prior_weights(columns) * gains
     return weights / weights.sum()
 
 
