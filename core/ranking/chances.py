@@ -64,7 +64,9 @@ class Curve:
         """The places of the marks that the others make improbable, the least probable first."""
         if self.known < ENOUGH_TO_CONTRADICT:
             return np.zeros(0, int)
-        belongs = self._posterior @ self._curves(self._marks)
+        # A low ceiling would excuse any unlike, the mistaken one included.
+        full = self._posterior * (self._ceilings[:, 0] == 1)
+        belongs = full @ self._curves(self._marks) / max(full.sum(), 1e-300)
         agreement = np.where(self._liked, belongs, 1 - belongs)
         return np.argsort(agreement)[: np.count_nonzero(agreement < CONTRADICTION)]
 

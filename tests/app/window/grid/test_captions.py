@@ -36,6 +36,7 @@ def test_the_folder_that_differs_is_kept_whole():
 def test_captions_say_which_facts_differ():
     def photo(name, size):
         facts = {"width": 4032, "height": 3024, "size": size, "taken": None}
+        facts |= {"rating": 2, "keywords": ("Rome",) * (name == "a.jpg")}
         return SimpleNamespace(path=Path("/Pictures") / name, relative=name, **facts)
 
     both = [photo("a.jpg", 329_000), photo("b.jpg", 120_000)]
@@ -45,4 +46,5 @@ def test_captions_say_which_facts_differ():
         ("4032×3024", False),
         ("329 kB", True),
         ("No date", False),
+        ("★★ Rome", True),
     ]

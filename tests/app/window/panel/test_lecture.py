@@ -46,10 +46,15 @@ def share(labels, wanted):
     return np.mean([wanted in each for each in labels])
 
 
-@pytest.mark.timeout(400)
-def test_the_lecture(user, shot=lambda name: None):
+@pytest.fixture
+def prepared():
+    """Before `user`, which takes the network away."""
     with open_demo() as demo:
         demo.update(["look", "subject"])
+
+
+@pytest.mark.timeout(400)
+def test_the_lecture(prepared, user):
     user.launch(demo=True)
     window = user.window
     window.resize(1280, 720)
@@ -62,14 +67,12 @@ def test_the_lecture(user, shot=lambda name: None):
     assert window.size().toTuple() == (1280, 720)
 
     look_for(user, "The demo's things", "coffee")
-    shot("1")
     first_page = len(page(user, "things"))
     assert share(page(user, "subject"), "lawn") > 0.8
     assert share(page(user, "treatment"), "cold") > 0.8
     assert share(page(user, "things"), "coffee") < 0.5
 
     teach(user, 1)
-    shot("2")
     assert share(page(user, "things"), "coffee") > 0.8
     assert share(page(user, "subject"), "lawn") < 0.7
     assert share(page(user, "treatment"), "cold") < 0.7
@@ -78,15 +81,12 @@ def test_the_lecture(user, shot=lambda name: None):
     assert session.results.found_count < 77  # of the 154 photos with a cup
     seen = len(page(user, "things"))
     user.press("Alt+5")
-    shot("2e")
     assert f"of the {seen} results in view" in user.text()
     first, *_, last = panel.evaluate.view.by_round.chart.series[0].y
     assert last > 2 * first
 
     user.press("Alt+3")
     canvas = panel.map.canvas
-    QTest.qWait(800)
-    shot("3")
     likes, examples = len(user.search.like), canvas.map.examples
     assert examples[:likes, 0].mean() > examples[likes:, 0].mean()
     user.click("←")
@@ -100,7 +100,6 @@ def test_the_lecture(user, shot=lambda name: None):
 
     user.press("Alt+4")
     choose(user, panel.compare.sides[1].menu, "wavelet")
-    shot("4")
     ours, theirs = (
         share([things[hit.path] for hit in side.grid.photos.tiles.source[:20]], "coffee")
         for side in panel.compare.sides
@@ -110,19 +109,16 @@ def test_the_lecture(user, shot=lambda name: None):
     back_to_the_start(user)
     look_for(user, "The demo's treatments", "cold")
     teach(user, 4)
-    shot("5")
     assert share(page(user, "treatment"), "cold") > 0.9
     assert share(page(user, "subject"), "lawn") < 0.5
     assert session.results.explanation.reading == "look"
     user.press("Alt+2")
-    shot("5w")
     assert session.results.explanation.selected[0].family == "colour"
 
     back_to_the_start(user)
     assert len(page(user, "things")) == first_page
     look_for(user, "Folder names", "lawn")
     teach(user, 3)
-    shot("6")
     assert share(page(user, "subject"), "lawn") > 0.8
     assert share(page(user, "treatment"), "cold") < 0.5
     assert session.results.explanation.reading == "whole"
