@@ -1,6 +1,6 @@
 """A small picture of the thing that the round follows."""
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,10 +18,10 @@ class FollowedThing(QWidget):
         super().__init__()
         self._thumbnails, self._following = thumbnails, Following()
         self.setAccessibleName("The thing that is followed")
-        self.setFixedSize(SIDE, SIDE)
         thumbnails.arrived.connect(self.update)
 
-    def present(self, following: Following) -> None:
+    def present(self, following: Following, is_large: bool) -> None:
+        self.setFixedSize(QSize(2 * SIDE + 24, 2 * SIDE - 8) if is_large else QSize(SIDE, SIDE))
         self.setVisible(following.pictured is not None)
         if following is not self._following:
             self._following = following

@@ -86,7 +86,11 @@ class GridHeader(QFrame):
         several, roomy = selected > 1, self.width() >= ROOM_FOR_EXTRAS  # The menus have them too.
         ranked = found is not None and not several
         self.title.setText(navigation.title if found is None else headline(found, session.search))
-        self.thing.present(session.following if ranked else Following())
+        following, is_large = session.following if ranked else Following(), self._theme.is_large
+        if ranked and is_large and not following.pictured and (liked := session.search.like):
+            # The sidebar is hidden, and the room should see where the search began.
+            following = Following(parts={liked[0]: (0, 0, 1, 1)}, pictured=liked[0])
+        self.thing.present(following, is_large)
         self.summary.setText(f"{counted(selected)} selected" if several else self._summary())
         self.summary.setVisible(bool(self.summary.text()))
         actions, in_duplicates = self._actions, view is View.DUPLICATES
@@ -106,7 +110,7 @@ class GridHeader(QFrame):
             self._others: several and not in_duplicates,
             self._shuffle: view is View.EXPLORE and not several,
         }.items():
-            widget.setVisible(shown and not self._theme.is_large)
+            widget.setVisible(shown and not is_large)
 
     def _summary(self) -> str:
         navigation, session = self._navigation, self._session

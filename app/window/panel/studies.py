@@ -93,7 +93,7 @@ class StudiesTab(AsyncView[StudyOverview]):
         self.controls.setLayout(column(top, row(self.add, self.judge)))
         methods, queries, pairs, assessors = zip(self.tables, self.notes, strict=True)
         self.report.setLayout(
-            column(*methods, self.score_menu, *queries, *pairs, *assessors, self.settle)
+            column(self.settle, *methods, self.score_menu, *queries, *pairs, *assessors)
         )
         parts = self.controls, self.hint, self.new, self.receive, self.report
         self.set_body(column(*parts, STRETCH, spacing=8))
