@@ -13,12 +13,13 @@ from random import Random
 from xxhash import xxh3_64
 
 from ...features.errors import MorelikeError
+from ...features.sets import Box
 from ..collection import Collection
 from ..filters import Filter
 from ..search.listings import Listing
 from ..text import counted
 from .label_files import read_file
-from .label_files.rows import Box, LabelError, Reading, Row, some
+from .label_files.rows import LabelError, Reading, Row, some
 from .photo_names import PhotoFinder, folded, measured_folders
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Literal
 
 from ...features.errors import MorelikeError
+from ...features.sets import Box
 from ..collection import Collection
 from ..photos import Example, Picture
 from ..search.listings import Hit
-from .label_files.rows import Box
 from .labels import Label, Labels
 from .setups import Setup
 from .stopping import Stopping, measure_stopping

@@ -9,21 +9,21 @@ EVIDENCE_FLOOR = 0.1
 EVIDENCE_POWER = 2
 
 
+def stated_priors(columns: Columns) -> np.ndarray:
+    """For each of `columns.families`, the prior weight in its set's record."""
+    return np.array([columns.numbering.prior_weights[name] for name in columns.families])
+
+
 def prior_weights(columns: Columns) -> np.ndarray:
     """A weight for each of `columns.families`; they sum to one."""
-    weights = np.array(
-        [
-            columns.numbering.prior_weights[family]
-            * min(1, (run.stop - run.start) / TRUSTED_FEATURES)
-            for family, run in columns.families.items()
-        ]
-    )
+    sizes = np.array([run.stop - run.start for run in columns.families.values()])
+    weights = stated_priors(columns) * np.minimum(1, sizes / TRUSTED_FEATURES)
     return weights / weights.sum()
 
 
 def is_leading(columns: Columns) -> np.ndarray:
     """For each of `columns.families`, whether it is the best at saying what a photo shows."""
-    priors = np.array([columns.numbering.prior_weights[name] for name in columns.families])
+    priors = stated_priors(columns)
     return priors >= priors.max(initial=1)
 
 

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import msgspec
 
-from .rows import Box, LabelError, Reading, Row
+from ....features.sets import Box
+from .rows import LabelError, Reading, Row
 
 SMALLEST_COVER = 0.005
 _Side = Annotated[float, msgspec.Meta(gt=0)]

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....features.errors import MorelikeError
+from ....features.sets import Box
 
-Box = tuple[float, float, float, float]  # left, top, right and bottom, as fractions
 IsPhoto = Callable[[str], bool]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...library.snapshot import Snapshot
 from ...values.columns import Columns
 from ...values.examples import Examples, Stored
-from ...values.families import fitted_weights, is_leading, prior_weights
+from ...values.families import fitted_weights, is_leading, prior_weights, stated_priors
 from ...values.statistics import matrices_of, statistics
 from ..geometry import clusters
 from ..space import SHARPNESS, Points, Space, affinity
@@ -109,8 +109,7 @@ def _weights(columns: Columns, snapshot: Snapshot | None) -> np.ndarray:
     known = _agreement(snapshot) if snapshot else {}
     gains = np.array([known.get(name, 1) ** 2 for name in columns.families], float)
     # Beside a better network, another mostly repeats it, however well they agree.
-    priors = np.array([columns.numbering.prior_weights[name] for name in columns.families])
-    gains = np.where(priors < 1, gains, np.where(is_leading(columns), 1, OUTRANKED))
+    gains = np.where(stated_priors(columns) < 1, gains, np.where(is_leading(columns), 1, OUTRANKED))
     weights = prior_weights(columns) * gains
     return weights / weights.sum()
 
