@@ -226,9 +226,9 @@ class Collection(Browsing):
         finally:
             self._cancels.discard(stop)
         if update.changed and not report.cancelled:
-            from .search.warm_up import compile_kernels
+            from .search.warm_up import load_kernels
 
-            compile_kernels()
+            load_kernels()
         return report
 
     @property

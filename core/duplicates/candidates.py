@@ -18,6 +18,7 @@ _LAYOUT = columns_of("layout")  # the brightness of each cell, then two planes o
 _BRIGHTNESS = slice(_LAYOUT.start, _LAYOUT.start + _CELLS)
 _SPREAD = slice(columns_of("layout spread").start, columns_of("layout spread").start + _CELLS)
 _OUTLINES = columns_of("outline layout")
+_FIRST_LAYOUT, _FIRST_OUTLINE = _LAYOUT.start, _OUTLINES.start
 
 # How far a copy's codes stray. Wider limits would cost only time, since the pixels decide.
 _BRIGHTNESS_IN_ANY_CELL = 4
@@ -64,13 +65,12 @@ def candidate_sets(snapshot: Snapshot) -> list[NDArray[np.int64]]:
     rows = np.flatnonzero(detailed & snapshot.live[: matrix.count])
     parents, sizes = np.arange(matrix.count), np.ones(matrix.count, np.int64)
     content = snapshot.keys[rows] >> np.uint64(64 - _CONTENT_BITS)
-    layouts, outlines = np.asarray(matrix.rows[:, _LAYOUT]), np.asarray(matrix.rows[:, _OUTLINES])
     for seed in range(_STANDARD_TURNS):
         for shape in _shape_keys(matrix, np.random.default_rng(seed)):
             keys = shape[rows] | content
             order = np.argsort(keys)
             buckets = keys[order] >> np.uint64(_GRID_SHIFT)
-            _join_neighbours(layouts, outlines, *_TURNS, rows[order], buckets, parents, sizes)
+            _join_neighbours(matrix.rows, *_TURNS, rows[order], buckets, parents, sizes)
     while not np.array_equal(above := parents[parents], parents):
         parents = above
     grouped = np.flatnonzero(sizes[parents] > 1)
@@ -105,7 +105,8 @@ def _shape_keys(matrix: MatrixView, random: np.random.Generator) -> NDArray[np.u
         axes /= step * np.linalg.norm(axes, axis=1, keepdims=True)
         offsets = random.random((len(axes), 1), np.float32)
         for number, part in enumerate(_columns(matrix, columns)):
-            turned = _turned(np.array(part, order="C"), orders, turns[number])
+            turned = np.empty(part.shape, np.float32)
+            _turn(np.ascontiguousarray(part), np.ascontiguousarray(orders), turns[number], turned)
             steps = np.floor(axes @ turned + offsets).astype(np.int32)
             steps = (steps if is_grid else steps & 1).reshape(sorts, len(weights), part.shape[1])
             packed = np.einsum("a,san->sn", weights.astype(np.int32), steps).astype(np.uint64)
@@ -114,20 +115,17 @@ def _shape_keys(matrix: MatrixView, random: np.random.Generator) -> NDArray[np.u
     return keys
 
 
-@kernel
-def _turned(codes: np.ndarray, orders: np.ndarray, turns: np.ndarray) -> np.ndarray:
-    """Codes (features, rows), with each row given its own turn."""
-    turned = np.empty(codes.shape, np.float32)
+@kernel("uint8[:,:], int64[:,:], int64[:], float32[:,:]")
+def _turn(codes: np.ndarray, orders: np.ndarray, turns: np.ndarray, turned: np.ndarray) -> None:
+    """Copy codes (features, rows), giving each row its own turn."""
     for feature in range(len(codes)):
         for row in range(len(turns)):
             turned[feature, row] = codes[orders[turns[row], feature], row]
-    return turned
 
 
-@kernel
+@kernel("uint8[:,:], int64[:,:], int64[:,:], int64[:], uint64[:], int64[:], int64[:]")
 def _join_neighbours(
-    layouts: np.ndarray,
-    outlines: np.ndarray,
+    codes: np.ndarray,
     layout_turns: np.ndarray,
     outline_turns: np.ndarray,
     rows: np.ndarray,
@@ -140,14 +138,15 @@ def _join_neighbours(
         for earlier in range(place - 1, max(place - _NEIGHBOURS, 0) - 1, -1):
             if buckets[earlier] != buckets[place]:
                 break
-            first, second = a, b = int(rows[earlier]), int(rows[place])
+            a, b = int(rows[earlier]), int(rows[place])
+            first, second = codes[a], codes[b]
             while parents[a] != a:
                 a = int(parents[a])
             while parents[b] != b:
                 b = int(parents[b])
             for turn in range(4 if a != b else 0):
-                if _same_layout(layouts, first, second, layout_turns[turn]) and _same_outlines(
-                    outlines, first, second, outline_turns[turn]
+                if _same_layout(first, second, layout_turns[turn]) and _same_outlines(
+                    first, second, outline_turns[turn]
                 ):
                     if sizes[a] < sizes[b]:
                         a, b = b, a
@@ -156,11 +155,10 @@ def _join_neighbours(
                     break
 
 
-@kernel
-def _same_layout(layouts: np.ndarray, a: int, b: int, order: np.ndarray) -> bool:
+def _same_layout(a: np.ndarray, b: np.ndarray, order: np.ndarray) -> bool:
     colour = 0.0
     for at in range(3 * _CELLS):
-        difference = abs(np.float64(layouts[a, at]) - layouts[b, order[at]])
+        difference = abs(np.float64(a[_FIRST_LAYOUT + at]) - b[_FIRST_LAYOUT + order[at]])
         if at >= _CELLS:
             colour += difference
         elif difference > _BRIGHTNESS_IN_ANY_CELL:
@@ -168,13 +166,13 @@ def _same_layout(layouts: np.ndarray, a: int, b: int, order: np.ndarray) -> bool
     return bool(colour <= _COLOUR_ON_AVERAGE * 2 * _CELLS)
 
 
-@kernel
-def _same_outlines(outlines: np.ndarray, a: int, b: int, order: np.ndarray) -> bool:
+def _same_outlines(a: np.ndarray, b: np.ndarray, order: np.ndarray) -> bool:
     difference = strength = 0.0
     for cell in range(_CELLS):
         in_cell = 0.0
         for at in range(cell * _DIRECTIONS, (cell + 1) * _DIRECTIONS):
-            first, second = np.float64(outlines[a, at]), np.float64(outlines[b, order[at]])
+            first = np.float64(a[_FIRST_OUTLINE + at])
+            second = np.float64(b[_FIRST_OUTLINE + order[at]])
             in_cell += abs(first - second)
             strength += (first + second) / 2
         if in_cell > _OUTLINES_IN_ANY_CELL * _DIRECTIONS:

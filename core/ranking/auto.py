@@ -16,6 +16,7 @@ from .readings.look import LookReading
 from .readings.steps import Steps
 from .readings.thing import ThingReading
 from .readings.whole import WholeReading
+from .scan import rough_part_scores, rough_scores
 from .scoring import Candidates, Fitted, Refinement, Scoring
 from .space import Points
 from .spreading import graph_size, spread_scores
@@ -129,8 +130,6 @@ class _Mixture:
         return scores - AVOIDING_WEIGHT * np.maximum(likeness, free)
 
     def rough(self, snapshot: Snapshot) -> np.ndarray:
-        from .scan import rough_part_scores, rough_scores
-
         def weighed(scores: np.ndarray, weight: float) -> np.ndarray:
             of_sample = scores[self._sample].astype(np.float32)
             gain = np.float32(weight / max(of_sample.std(), 1e-6))

@@ -6,20 +6,24 @@ from ...features.compiled import kernel
 
 SCAN_GROUP = 8  # features read side by side
 SCAN_WEIGHT_LIMIT = 32767 // (255 * 4)  # four products are added up in 16 bits
+SCRATCH_LINES = 10
 # A photo that lacks a set is taken to agree there this much as well as it does elsewhere.
 MISSING_AGREEMENT = 0.4
 
 
-@kernel
+@kernel("float32[:,:], float32[:,:,:], int64[:], float64[:], float32[:]")
 def weigh_families(
-    whole: np.ndarray, damped: np.ndarray, edges: np.ndarray, weights: np.ndarray
+    whole: np.ndarray,
+    damped: np.ndarray,
+    edges: np.ndarray,
+    weights: np.ndarray,
+    squares: np.ndarray,
 ) -> None:
     """Scale each photo's family, in place, until `|whole|^2 - |damped|^2` is the family's weight.
 
     Family f is `whole[photo, edges[f] : edges[f + 1]]` and `damped[photo, f]`.
-    Where that is all zero, the photo lacks the family.
+    Where that is all zero, the photo lacks the family. `squares` (families,) is scratch.
     """
-    squares = np.empty(len(weights), np.float32)
     for photo in range(len(whole)):
         present = 0.0
         for f in range(len(weights)):
@@ -41,7 +45,7 @@ def weigh_families(
                 less[c] *= scale
 
 
-@kernel
+@kernel("uint8[:,:,:], uint32[:], int16[:,:], int32[:,:,:]")
 def scan(blocks: np.ndarray, columns: np.ndarray, weights: np.ndarray, sums: np.ndarray) -> None:
     """Add `weights[probe] @ blocks[block, columns]` to `sums[block, probe]`, in whole numbers.
 
@@ -54,14 +58,15 @@ def scan(blocks: np.ndarray, columns: np.ndarray, weights: np.ndarray, sums: np.
             f0, f1, f2, f3 = block[n[0]], block[n[1]], block[n[2]], block[n[3]]
             f4, f5, f6, f7 = block[n[4]], block[n[5]], block[n[6]], block[n[7]]
             for probe in range(len(weights)):
-                w0, w1, w2, w3, w4, w5, w6, w7 = weights[probe, c : c + SCAN_GROUP]
+                w = weights[probe][c:]
+                w0, w1, w2, w3, w4, w5, w6, w7 = w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]
                 total = sums[b, probe]
                 for p in range(len(f0)):
                     first = np.int16(w0 * f0[p] + w1 * f1[p] + w2 * f2[p] + w3 * f3[p])
                     total[p] += first + np.int16(w4 * f4[p] + w5 * f5[p] + w6 * f6[p] + w7 * f7[p])
 
 
-@kernel
+@kernel("int32[:,:,:], int32[:], float32[:], float32[:,:]")
 def best_sums(sums: np.ndarray, centres: np.ndarray, steps: np.ndarray, best: np.ndarray) -> None:
     """Set `best[block]` to the highest `(sums[block, probe] - centres[probe]) * steps[probe]`."""
     for b in range(len(sums)):
@@ -73,22 +78,28 @@ def best_sums(sums: np.ndarray, centres: np.ndarray, steps: np.ndarray, best: np
                 out[p] = max(out[p], np.float32(np.int32(total[p] - centre)) * step)
 
 
-@kernel
+@kernel("uint64[:,:], int64[:], uint64[:], uint8[:], uint64[:,:]")
 def count_agreeing(
-    signs: np.ndarray, components: np.ndarray, flips: np.ndarray, best: np.ndarray
+    signs: np.ndarray,
+    components: np.ndarray,
+    flips: np.ndarray,
+    best: np.ndarray,
+    scratch: np.ndarray,
 ) -> None:
     """Set `best[row]` to the most ones that any of its parts has in `signs[components] ^ flips`.
 
     A line of `signs` is 64-bit words of bits [part, row]. The counts are kept bit-sliced: word w of
     `digits[d]` has binary digit d of 64 counts. Carry-save adders take seven components at a time.
+    `scratch` is SCRATCH_LINES such lines.
     """
     words = len(best) // 64
-    digits = np.zeros((7, signs.shape[1]), np.uint64)
-    sums = np.empty((3, signs.shape[1]), np.uint64)
+    digits, sums = scratch[:7], scratch[7:]
+    digits[:] = 0
     ones, twos, fours = sums[0], sums[1], sums[2]
     for c in range(0, len(components), 7):
         n = components[c:]
-        f0, f1, f2, f3, f4, f5, f6 = flips[c : c + 7]
+        f = flips[c:]
+        f0, f1, f2, f3, f4, f5, f6 = f[0], f[1], f[2], f[3], f[4], f[5], f[6]
         s0, s1, s2, s3 = signs[n[0]], signs[n[1]], signs[n[2]], signs[n[3]]
         s4, s5, s6 = signs[n[4]], signs[n[5]], signs[n[6]]
         for w in range(len(ones)):
@@ -108,9 +119,8 @@ def count_agreeing(
             for w in range(len(ones)):
                 digit[w], ones[w] = digit[w] ^ ones[w], digit[w] & ones[w]
     # The highest count, from its top digit down: a part stays in while it has every digit found.
-    running = ones
+    running, found = ones, twos[:words]
     running[:] = ~np.uint64(0)
-    found = np.empty(words, np.uint64)
     best[:] = 0
     for d in range(6, -1, -1):
         found[:] = 0
@@ -128,16 +138,15 @@ def count_agreeing(
                 counts[bit] = 2 * counts[bit] + np.uint8((word >> np.uint64(bit)) & np.uint64(1))
 
 
-@kernel
 def _add(a: np.uint64, b: np.uint64, c: np.uint64) -> tuple[np.uint64, np.uint64]:
     """A full adder in each bit: the sums, and the carries."""
     return a ^ b ^ c, (a & b) | (c & (a ^ b))
 
 
-@kernel
-def best_ratio(photos: np.ndarray, examples: np.ndarray) -> np.ndarray:
-    """For each photo, its highest mean of min / max with an example; 0 / 0 counts as 1."""
-    best = np.zeros(len(photos), np.float32)
+@kernel("float32[:,:], float32[:,:], float32[:]")
+def best_ratio(photos: np.ndarray, examples: np.ndarray, best: np.ndarray) -> None:
+    """Set `best[photo]` to its highest mean of min / max with an example; 0 / 0 counts as 1."""
+    best[:] = 0
     for p in range(len(photos)):
         for e in range(len(examples)):
             total = np.float32(0)
@@ -145,17 +154,15 @@ def best_ratio(photos: np.ndarray, examples: np.ndarray) -> np.ndarray:
                 larger = max(photos[p, f], examples[e, f])
                 total += min(photos[p, f], examples[e, f]) / larger if larger else np.float32(1)
             best[p] = max(best[p], total / photos.shape[1])
-    return best
 
 
-@kernel
-def nearest_neighbours(cosines: np.ndarray, count: int) -> np.ndarray:
-    """For each photo, the `count` others with the highest cosines, nearest first."""
-    neighbours = np.zeros((len(cosines), count), np.int32)
-    best = np.empty(count, np.float32)
+@kernel("float32[:,:], int32[:,:], float32[:,:]")
+def nearest_neighbours(cosines: np.ndarray, neighbours: np.ndarray, theirs: np.ndarray) -> None:
+    """Fill `neighbours[photo]` with the others, nearest first, and `theirs` with the cosines."""
+    count = neighbours.shape[1]
     for photo in range(len(cosines)):
-        found, row = neighbours[photo], cosines[photo]
-        best[:] = -1e30
+        found, best, row = neighbours[photo], theirs[photo], cosines[photo]
+        found[:], best[:] = 0, -1e30
         # Photos come in order of score, so those just before are likely near, and raise the bar.
         for step in range(1, len(row)):
             other = photo - step if step <= photo else step
@@ -165,27 +172,16 @@ def nearest_neighbours(cosines: np.ndarray, count: int) -> np.ndarray:
                     best[place], found[place] = best[place - 1], found[place - 1]
                     place -= 1
                 best[place], found[place] = row[other], other
-    return neighbours
 
 
-@kernel
-def diffuse(
-    scores: np.ndarray, neighbours: np.ndarray, links: np.ndarray, trust: float, steps: int
-) -> np.ndarray:
-    """Repeat `f = trust * (mean of f over the links, both ways) + (1 - trust) * scores`."""
-    degree = np.full(len(scores), 1e-30)
-    for photo in range(len(scores)):
+@kernel("float64[:], int32[:,:], float32[:,:], float64[:]")
+def sum_over_links(
+    values: np.ndarray, neighbours: np.ndarray, links: np.ndarray, sums: np.ndarray
+) -> None:
+    """Set `sums[photo]` to its neighbours' values, each times its link. Links go both ways."""
+    sums[:] = 0
+    for photo in range(len(values)):
         for n in range(neighbours.shape[1]):
-            degree[photo] += links[photo, n]
-            degree[neighbours[photo, n]] += links[photo, n]
-    spread = scores.copy()
-    for _ in range(steps):
-        sums = np.zeros(len(scores))
-        for photo in range(len(scores)):
-            for n in range(neighbours.shape[1]):
-                other = neighbours[photo, n]
-                sums[photo] += links[photo, n] * spread[other]
-                sums[other] += links[photo, n] * spread[photo]
-        for photo in range(len(scores)):
-            spread[photo] = trust * sums[photo] / degree[photo] + (1 - trust) * scores[photo]
-    return spread
+            other = neighbours[photo, n]
+            sums[photo] += links[photo, n] * values[other]
+            sums[other] += links[photo, n] * values[photo]

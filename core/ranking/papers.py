@@ -6,6 +6,7 @@ from ...features.errors import MorelikeError
 from ...features.look.wavelet import NORM_OF_CODE
 from ..values.examples import Examples
 from .geometry import centre_probes, rms_distances
+from .kernels import best_ratio
 from .scoring import Candidates, Score, Scoring
 
 
@@ -26,8 +27,6 @@ def nearest(examples: Examples) -> Scoring:
 
 def ratio(examples: Examples) -> Scoring:
     """The mean of min / max over the features, with the most similar liked example."""
-    from .kernels import best_ratio
-
     columns = examples.columns
     sets = examples.stored.snapshot.sets if examples.stored else {}
     if any(name != "look" and not (name in sets and sets[name].is_own) for name in columns.sets):
@@ -42,9 +41,9 @@ def ratio(examples: Examples) -> Scoring:
         return codes
 
     def score(values: np.ndarray) -> np.ndarray:
-        if len(examples.liked):
-            return best_ratio(amounts(values), amounts(examples.liked))
-        return 1 - best_ratio(amounts(values), amounts(examples.unliked))
+        best, marked = np.empty(len(values), np.float32), examples.liked
+        best_ratio(amounts(values), amounts(marked if len(marked) else examples.unliked), best)
+        return best if len(marked) else 1 - best
 
     return _shortlisted(score, examples)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot, as_block
 from ..values.columns import Columns
 from .geometry import unit_rows
-from .kernels import SCAN_GROUP, SCAN_WEIGHT_LIMIT, best_sums, count_agreeing, scan
+from .kernels import SCAN_GROUP, SCAN_WEIGHT_LIMIT, SCRATCH_LINES, best_sums, count_agreeing, scan
 from .threads import shared_out
 
 SCAN_FEATURES = 240
@@ -105,7 +105,9 @@ def rough_part_scores(view: MatrixView, query: np.ndarray) -> np.ndarray:
     def count_block(number: int) -> None:
         block = view.blocks[number] if number < len(view.blocks) else last_block(view)[0]
         signs = block[view.feature_set.size :].view(np.uint64).reshape(layout.size, -1)
-        count_agreeing(signs, components, flips, counts[number])
+        count_agreeing(
+            signs, components, flips, counts[number], np.empty_like(signs[:SCRATCH_LINES])
+        )
 
     def count_blocks(first: int) -> None:
         for number in range(first, min(first + BLOCKS_A_JOB, len(counts))):

@@ -10,6 +10,7 @@ from ...features.sets import Box
 from ..library.snapshot import Snapshot
 from ..values.columns import Codes, Columns
 from ..values.examples import Examples
+from .scan import rough_scores
 
 Score = Callable[[np.ndarray], np.ndarray]
 
@@ -27,13 +28,7 @@ class Candidates:
     @classmethod
     def along(cls, columns: Columns, probes: Callable[[], np.ndarray]) -> Self:
         """A good photo has a high dot product with one row of the weights (probes, features)."""
-
-        def rough(snapshot: Snapshot) -> np.ndarray:
-            from .scan import rough_scores
-
-            return rough_scores(snapshot, columns, probes())
-
-        return cls(rough)
+        return cls(lambda snapshot: rough_scores(snapshot, columns, probes()))
 
 
 @dataclass(frozen=True)

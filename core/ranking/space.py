@@ -6,6 +6,7 @@ import numpy as np
 
 from ..values.balance import COMPONENTS
 from ..values.columns import Columns
+from .kernels import weigh_families
 from .threads import shared_out
 
 SHARPNESS = 2.5
@@ -69,12 +70,10 @@ class Space:
 
     def points(self, values: np.ndarray, weights: np.ndarray) -> Points:
         """Place photos, given a weight for each family. This reuses the memory of `values`."""
-        from .kernels import weigh_families
-
         damped = np.empty((len(values), len(self._runs), COMPONENTS), np.float32)
         for n, run in enumerate(self._runs):
             np.matmul(values[:, run], self._axes[n], out=damped[:, n])
-        weigh_families(values, damped, self._edges, weights)
+        weigh_families(values, damped, self._edges, weights, np.empty(len(weights), np.float32))
         return Points(values, damped.reshape(len(values), len(self._runs) * COMPONENTS))
 
     def slopes(self, targets: Points, weights: np.ndarray) -> np.ndarray:

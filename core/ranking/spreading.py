@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .kernels import nearest_neighbours, sum_over_links
 from .space import Points, affinity
 
 NEIGHBOURS = 12
@@ -22,8 +23,6 @@ def spread_scores(scores: np.ndarray, nodes: Points, likes: int, reach: float = 
 
     `reach` scales the trust in neighbours. No score that is returned is below the last one given.
     """
-    from .kernels import diffuse, nearest_neighbours
-
     count = min(NEIGHBOURS, len(scores) // PHOTOS_A_NEIGHBOUR)
     marks = len(nodes.whole) - len(scores)
     if not count:
@@ -36,8 +35,21 @@ def spread_scores(scores: np.ndarray, nodes: Points, likes: int, reach: float = 
     twins = lift * (closeness / (1 - TWIN_COSINE)) ** 2
 
     levels = np.concatenate([lift, (np.arange(marks) < likes) * LIKED_LEVEL * lift.max()])
-    neighbours = nearest_neighbours(cosines, count)
-    links = affinity(np.take_along_axis(cosines, neighbours, axis=1), LINK_SHARPNESS)
+    neighbours, theirs = (np.empty((len(cosines), count), kind) for kind in (np.int32, np.float32))
+    nearest_neighbours(cosines, neighbours, theirs)
+    links = affinity(theirs, LINK_SHARPNESS)
     trust = reach * 0.9 / (1 + marks / 200)
     spread = diffuse(levels**2, neighbours, links, trust, STEPS)[: len(scores)]
     return scores[-1] + np.sqrt(spread) + twins
+
+
+def diffuse(
+    scores: np.ndarray, neighbours: np.ndarray, links: np.ndarray, trust: float, steps: int
+) -> np.ndarray:
+    """Repeat `f = trust * (mean of f over the links, both ways) + (1 - trust) * scores`."""
+    spread, (degrees, sums) = scores, np.empty((2, len(scores)))
+    sum_over_links(np.ones(len(scores)), neighbours, links, degrees)
+    for _ in range(steps):
+        sum_over_links(spread, neighbours, links, sums)
+        spread = trust * sums / (degrees + 1e-30) + (1 - trust) * scores
+    return spread

@@ -6,6 +6,7 @@ from ..values.examples import Examples, Scored
 from ..values.likelihood import like_chance, log_sum_exp, over_widths
 from ..values.quantiles import QUANTILE_OF_LEVEL
 from ..values.statistics import statistics
+from .kernels import sum_by_level
 
 WIDTHS = np.array([0.04, 0.16])
 IMPOSSIBLE = -1e6  # log odds
@@ -21,8 +22,6 @@ def look_odds(examples: Examples) -> np.ndarray:
 
     Only `look` features can be a look. Their groups are equally likely beforehand.
     """
-    from .kernels import sum_by_level
-
     columns, stored = examples.columns, examples.stored
     odds = np.full((len(columns), 2), IMPOSSIBLE, np.float32)
     if not stored or "look" not in columns.sets:
@@ -37,9 +36,10 @@ def look_odds(examples: Examples) -> np.ndarray:
     codes = np.array([stored.codes[n]["look"] for n in whole.tolist()], np.uint8).reshape(
         -1, len(levels)
     )
-    sums = sum_by_level(codes, liked.astype(np.uint8), levels, tables)[features]
+    sums = np.empty((len(levels), tables.shape[2]), np.float32)
+    sum_by_level(codes, liked.astype(np.uint8), levels, tables, sums)
     groups = columns.numbering.group_of_feature[columns.numbers[run]]
     prior = 1 / np.bincount(groups)[groups]
-    odds[run] = over_widths(sums.reshape(len(sums), 2, -1), WIDTHS, int(liked.sum()))
+    odds[run] = over_widths(sums[features].reshape(len(features), 2, -1), WIDTHS, int(liked.sum()))
     odds[run] += np.log(prior / (2 * prior.sum()))[:, None]
     return odds

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .gather import gather
 from .numbering import Numbering
 
 Codes = Mapping[str, np.ndarray]  # a photo's row in each set
@@ -100,11 +101,7 @@ class Columns:
     def _read(
         self, name: str, matrix: np.ndarray, rows: np.ndarray, into: np.ndarray, values: np.ndarray
     ) -> None:
-        from .gather import gather
-
         run, columns = self.sets[name]
-        matrix = np.asarray(matrix).view()
-        matrix.flags.writeable = False  # or numba compiles once more for writable arrays
         gather(matrix, rows, columns, self.low[run], 1 / self.span[run], values, into, run.start)
 
     def _runs(self, spans: Mapping[str, slice]) -> Iterator[tuple[str, slice]]:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ...features.compiled import kernel
+from ...features.compiled import kernel, prefetch
 
-ROWS_AHEAD = 8
+CACHE_LINE = 64
+ROWS_AHEAD = 4
 
 
-@kernel
+@kernel("uint8[:,:], int64[:], uint32[:], float32[:], float32[:], float32[:,:], int64[:], int64")
 def gather(
     matrix: np.ndarray,
     rows: np.ndarray,
@@ -19,34 +20,32 @@ def gather(
     first_column: int,
 ) -> None:
     """Set `values[into, first_column:]` to `(matrix[rows, columns] - low) * gain`."""
-    picked = np.empty(len(columns), np.uint8)
     for n in range(len(rows)):
-        if n % ROWS_AHEAD == 0:  # touching several rows' cache lines at once overlaps the waits
-            for ahead in rows[n : n + ROWS_AHEAD]:
-                picked[0] += matrix[ahead, columns[0] : columns[-1] : 64].sum()
-            values[into[n], first_column] = picked[0]  # or the compiler drops those reads
-        source = matrix[rows[n]]
-        target = values[into[n]][first_column:]
+        ahead = matrix[rows[min(n + ROWS_AHEAD, len(rows) - 1)]]
+        for at in range(columns[0], columns[-1] + CACHE_LINE, CACHE_LINE):
+            prefetch(ahead, at)
+        source, target = matrix[rows[n]], values[into[n]][first_column:]
         for c in range(len(columns)):
-            picked[c] = source[columns[c]]
+            target[c] = source[columns[c]]
         for c in range(len(columns)):
-            target[c] = (np.float32(picked[c]) - low[c]) * gain[c]
+            target[c] = (target[c] - low[c]) * gain[c]
 
 
-@kernel
+@kernel("uint8[:,:], int64[:], int64, float32[:,:], float32[:,:,:]")
 def part_products(
     matrix: np.ndarray, rows: np.ndarray, start: int, queries: np.ndarray, products: np.ndarray
 ) -> None:
     """Set `products[query, n, part]` to the query's dot product with that part of `rows[n]`."""
     size = queries.shape[1]
-    part = np.empty(size, np.float32)
     for n in range(len(rows)):
+        ahead = matrix[rows[min(n + 1, len(rows) - 1)]]
         for p in range(products.shape[2]):
-            codes = matrix[rows[n]][start + p * size : start + (p + 1) * size]
-            for c in range(size):
-                part[c] = codes[c]
+            first = start + p * size
+            for at in range(first, first + size, CACHE_LINE):
+                prefetch(ahead, at)
+            codes = matrix[rows[n]][first:]
             for q in range(len(queries)):
                 query, total = queries[q], np.float32(0)
                 for c in range(size):
-                    total += query[c] * part[c]
+                    total += query[c] * np.float32(codes[c])
                 products[q, n, p] = total

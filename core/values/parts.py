@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...features.sets import FeatureSet
+from .gather import part_products
 
 WHITENING = 0.25
 BACKGROUND_PHOTOS = 48
@@ -53,10 +54,6 @@ class PartSpace:
 
     def scores(self, matrix: np.ndarray, rows: np.ndarray, queries: np.ndarray) -> np.ndarray:
         """Each part's score (queries, rows, parts)."""
-        from .gather import part_products
-
         products = np.empty((len(queries), len(rows), self.layout.count), np.float32)
-        matrix = np.asarray(matrix).view()
-        matrix.flags.writeable = False  # or numba compiles once more for writable arrays
         part_products(matrix, rows, self._start, np.ascontiguousarray(queries), products)
         return products - (queries @ self._mean)[:, None, None]

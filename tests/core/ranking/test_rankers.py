@@ -15,6 +15,7 @@ from morelike.core.ranking.readings.steps import Steps
 from morelike.core.ranking.readings.whole import WholeReading
 from morelike.core.ranking.scan import SCAN_COMPONENTS, rough_part_scores
 from morelike.core.ranking.space import Space
+from morelike.core.ranking.spreading import diffuse
 from morelike.core.selection.auto import auto_scores
 from morelike.core.values.balance import balancing_gains, principal_components
 from morelike.core.values.families import fitted_weights
@@ -140,14 +141,16 @@ def test_clusters_keep_kinds_apart():
 def test_diffusion_by_hand():
     # Links 0-1 (twice over) and 2-1.
     neighbours, links = np.array([[1], [0], [1]], np.int32), np.ones((3, 1), np.float32)
-    spread = kernels.diffuse(np.array([6.0, 0, 3]), neighbours, links, 0.5, 1)
+    spread = diffuse(np.array([6.0, 0, 3]), neighbours, links, 0.5, 1)
     assert spread == pytest.approx([3, 2.5, 1.5])
 
 
 @given(seeds)
 def test_nearest_neighbours_agree_with_sorting(seed):
     cosines = np.random.default_rng(seed).permutation(900).reshape(30, 30).astype(np.float32)
-    found = kernels.nearest_neighbours(cosines, 4)
+    found, theirs = np.empty((30, 4), np.int32), np.empty((30, 4), np.float32)
+    kernels.nearest_neighbours(cosines, found, theirs)
+    assert (theirs == np.take_along_axis(cosines, found, axis=1)).all()
     np.fill_diagonal(cosines, -1)
     assert (found == np.argsort(-cosines)[:, :4]).all()
 

@@ -129,7 +129,7 @@ def test_a_new_recipe_needs_no_network(photos, tmp_path, monkeypatch, earlier_bu
     store(photos, other_recipe("subject", -1))
     monkeypatch.setenv("MORELIKE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    monkeypatch.setattr("morelike.core.search.warm_up.compile_kernels", lambda: None)
+    monkeypatch.setattr("morelike.core.search.warm_up.load_kernels", lambda: None)
     built = models.model_folder("subject")
     higher = built.with_name("subject-1000")
     if earlier_build:
@@ -143,7 +143,7 @@ def test_a_new_recipe_needs_no_network(photos, tmp_path, monkeypatch, earlier_bu
 def test_an_update_builds_a_damaged_model_again(photos, tmp_path, monkeypatch):
     models.prepare("subject")
     monkeypatch.setenv("MORELIKE_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("morelike.core.search.warm_up.compile_kernels", lambda: None)
+    monkeypatch.setattr("morelike.core.search.warm_up.load_kernels", lambda: None)
     models.model_folder("subject").mkdir(parents=True)
     (models.model_folder("subject") / "dinov2.onnx").touch()
     assert photos.update(download=False).missing == {}
