@@ -125,9 +125,8 @@ class _Mixer:
 
 def _empty_file(path: str) -> FileState:
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    with open(path, "wb") as file:
-        status = os.fstat(file.fileno())
-    return FileState.of(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    Path(path).touch()
+    return FileState.of(path, os.stat(path))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from ..features.decoding.suffixes import PHOTO_SUFFIXES, VIDEO_SUFFIXES
 from .library.companions import companions_of
 from .library.reading.index_view import IndexView
 from .library.shot_names import shot_name
-from .library.store.records import file_stamp
+from .library.store.records import FileState
 from .photos import Photo
 
 _VIDEO_EPOCH, _DAY = datetime(1904, 1, 1), 86_400
@@ -54,7 +54,7 @@ def is_as_indexed(view: IndexView, photo: Photo) -> bool:
         status = os.stat(photo.path)
     except OSError:
         return False
-    stamp = file_stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    stamp = FileState.of(photo.path, status).stamp
     known = view.query(query, photo.id, bytes.fromhex(photo.fingerprint))
     return photo.catalogue == view.epoch and known == [(stamp,)]
 

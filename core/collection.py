@@ -1,7 +1,6 @@
 """The public face of the engine: open a collection, update it, search it."""
 
 import logging
-import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -110,7 +109,7 @@ class Collection(Browsing):
             merged = home.merged_indexes(index)
             home.delete_index(index, index / LOCK_FILE)
         for folder in (index, *merged):
-            shutil.rmtree(folder)
+            home.delete_remains(folder)
 
     def take_notices(self) -> list[str]:
         """What to tell the user about merges since the last call. They are logged as well."""

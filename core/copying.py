@@ -11,7 +11,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from ..features.errors import MorelikeError
-from .disk import delete_abandoned_drafts, open_draft, publish_new, write_at
+from .disk import delete_abandoned_drafts, open_draft, publish_new, sync, write_at
 from .keywords import EMBEDDING_FORMATS, add_to_sidecar, embedded
 from .library.companions import Companion, FolderCompanions, companions_of
 from .library.shot_names import folded, shot_folder, shot_name, split_suffix
@@ -195,8 +195,7 @@ class _Copier:
                     if self._cancel.is_set():
                         raise _Cancelled
                     copy.write(chunk)
-                copy.flush()
-                os.fsync(copy.fileno())
+                sync(copy)
             status = os.fstat(original.fileno())
         with suppress(OSError):  # some drives keep no dates, and the copy is good without
             os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))

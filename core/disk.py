@@ -2,16 +2,20 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from .change_times import change_time
+
 if sys.platform != "win32":
     import fcntl
 
 SUSPECT = ""  # a recorded stamp that matches no file, and so asks for a verification
+_WINDOWS_PATIENCE = 2.0  # seconds for a reader, or a virus scanner, to let go of a file
 
 
 def stamp(path: str | Path) -> str:
@@ -20,7 +24,7 @@ def stamp(path: str | Path) -> str:
         status = os.stat(path)
     except FileNotFoundError:
         return "missing"
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+    return f"{status.st_size}:{status.st_mtime_ns}:{change_time(path, status)}"
 
 
 def size_of(path: Path) -> int:
@@ -34,13 +38,41 @@ def _open_private(path: str, flags: int) -> int:
     return os.open(path, flags | os.O_CREAT, 0o600)
 
 
+def sync(file: BinaryIO) -> None:
+    """Put what was written on the drive itself. On macOS `fsync` stops at the drive's cache."""
+    file.flush()
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":
+        with suppress(OSError):  # network drives refuse
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Windows refuses while any program has either open, so there this waits a moment."""
+    deadline = time.monotonic() + _WINDOWS_PATIENCE
+    while sys.platform == "win32" and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(0.02)
+    return os.replace(source, target)
+
+
+def is_held_open(path: Path) -> bool:
+    """Whether some program keeps this file from being deleted, which only happens on Windows."""
+    try:
+        if sys.platform == "win32":
+            replace_file(path, path)
+    except PermissionError:
+        return True
+    return False
+
+
 def write_at(path: Path, offset: int, data: Any) -> None:
     """Write a buffer durably, creating the file if need be. Nothing else in it changes."""
     with open(path, "r+b", opener=_open_private) as file:
         file.seek(offset)
         file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+        sync(file)
 
 
 def read_at(path: Path, offset: int, length: int) -> bytes:
@@ -64,11 +96,10 @@ def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     with open_draft(path.parent, mode) as (draft, stream):
         with stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+            sync(stream)
         with suppress(OSError):  # it is new, or the drive keeps no permissions
             draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+        replace_file(draft, path)
 
 
 def replace_contents(path: Path, data: bytes, mode: int = 0o600) -> None:

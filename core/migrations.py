@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..features.errors import MorelikeError
-from .disk import draft_beside
+from .disk import draft_beside, replace_file
 
 Fields = dict[str, Any]
 Step = str | Callable[[sqlite3.Connection], object]  # an SQL script, or a function
@@ -64,7 +64,7 @@ def _back_up(path: Path, copy: Path) -> None:
         # Through SQLite: closing the file any other way would drop this process's locks on it.
         with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(draft)) as target:
             source.backup(target)
-        draft.replace(copy)
+        replace_file(draft, copy)
     finally:
         draft.unlink(missing_ok=True)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import errno
 import gc
 import io
 import os
@@ -92,13 +93,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         note("Interrupted.")
         return INTERRUPTED
-    except BrokenPipeError:
-        _drop_output()
-        return PIPE_CLOSED
     except MorelikeError as error:
         note(f"morelike: {error}")
         return BUSY if isinstance(error, Busy) else FAILED
     except OSError as error:
+        if _is_closed_pipe(error):
+            _drop_output()
+            return PIPE_CLOSED
         place = f"{error.filename}: " if error.filename else ""
         note(f"morelike: {place}{error.strerror or error}")
         return FAILED
@@ -126,6 +127,11 @@ def _run(words: list[str]) -> int:
     args = parser.parse_args(words[len(folders) :])  # --help and --version exit here
     load_parts(args.selector, args.ranker)
     return window.launch(folders, demo=False)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _drop_output() -> None:

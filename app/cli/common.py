@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -73,7 +74,12 @@ def note_scope(collection: "Collection", folder: str | Path) -> None:
 
 def command(*words: str | Path) -> str:
     """A command to suggest, safe to paste into a shell."""
-    return shlex.join(["morelike", *map(str, words)])
+    texts = ["morelike", *map(str, words)]
+    if sys.platform == "win32":  # cmd knows no single quotes, and a name has no double ones
+        return " ".join(
+            each if re.fullmatch(r"[\w\\/:.-]+", each) else f'"{each}"' for each in texts
+        )
+    return shlex.join(texts)
 
 
 def note(text: str) -> None:

@@ -15,7 +15,7 @@ from xxhash import xxh3_128
 from ..library.indexing.fingerprint import is_sampled
 from ..library.reading.index_view import IndexView
 from ..library.store import findings
-from ..library.store.records import file_stamp
+from ..library.store.records import FileState
 from ..photos import Photo
 
 _SAVE_SECONDS = 5.0
@@ -112,7 +112,7 @@ class Originals:
             status = None if photo.offline else os.stat(photo.path)
         except OSError:
             status = None
-        stamp = status and file_stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        stamp = status and FileState.of(photo.path, status).stamp
         if stamp != self._stamp(photo):
             self.unchecked.add(photo)
             return None

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,12 +13,16 @@ from platformdirs import user_data_path
 
 from ...features.errors import MorelikeError
 from ...features.sets import DEFAULT_SETS
+from ..disk import is_held_open
 from . import manifest
+from .errors import Busy
 from .manifest import Manifest
+from .store import matrix
 from .store.catalogue import writing_errors
 from .store.upgrade import create_catalogue
 
 _OPENED = "opened"  # an empty file whose date orders the recent collections
+_FORGOTTEN = "forgotten"
 
 
 def home_folder() -> Path:
@@ -76,12 +81,31 @@ def edit_manifest(folder: Path, edit: Callable[[Manifest], Manifest]) -> None:
 
 def delete_index(folder: Path, *keep: Path) -> None:
     """Delete an index's files, except `keep`. The manifest goes last, so a retry can finish."""
-    for path in folder.iterdir():
+    paths = [path for path in folder.iterdir() if path not in keep and path.suffix != ".json"]
+    if any(is_held_open(path) for path in paths if path.is_file()):
+        raise Busy("Nothing was deleted: close this collection's window, and try again")
+    for path in paths:
         if path.is_dir():
-            shutil.rmtree(path)
-        elif path not in keep and path.suffix != ".json":
+            # Windows keeps a matrix for as long as any results map it.
+            shutil.rmtree(
+                path, ignore_errors=sys.platform == "win32" and path.name == matrix.FOLDER
+            )
+        else:
             path.unlink(missing_ok=True)
     manifest.remove(folder)
+
+
+def delete_remains(folder: Path) -> None:
+    """Of a forgotten index. What is still in use is marked for `clear_forgotten`."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        (folder / _FORGOTTEN).touch()
+
+
+def clear_forgotten(home: Path) -> None:
+    for mark in list((home / "collections").glob(f"*/{_FORGOTTEN}")):
+        with suppress(OSError):
+            delete_remains(mark.parent)
 
 
 def merged_indexes(index: Path) -> list[Path]:

@@ -22,6 +22,7 @@ from .transfer import copy_index
 def open_index(base: Path, folders: Sequence[Path]) -> Path:
     """Find or make an index that holds all these folders. It may now overlap with others."""
     with writing_errors(base):
+        home.clear_forgotten(base)
         index, lacking = _best_index(base, folders)
         if index and not lacking:
             return manifest.follow(index)

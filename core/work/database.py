@@ -117,6 +117,7 @@ class WorkFile:
         )
         try:
             connection.execute("PRAGMA secure_delete = ON")  # it holds thumbnails
+            connection.execute("PRAGMA fullfsync = ON")  # see `disk.sync`
             if not version_of(connection):
                 self.path.chmod(0o600)
             if migrate(connection, self.path, MIGRATIONS) > len(MIGRATIONS):

@@ -9,7 +9,7 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from ..disk import draft_beside, whole_file
+from ..disk import draft_beside, replace_file, whole_file
 from ..migrations import migrate, version_of
 from .schema import JSON_COLUMNS, MIGRATIONS, USED_EXAMPLES
 
@@ -35,7 +35,7 @@ def repair_if_damaged(path: Path) -> str:
             _rescue(path, draft)
             with path.open("rb") as source, whole_file(kept, 0o600) as copy:
                 shutil.copyfileobj(source, copy)
-            draft.replace(path)
+            replace_file(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     notice = (

@@ -6,13 +6,14 @@ from io import BytesIO
 
 from PIL import AvifImagePlugin
 
+from .library_settings import overriding
 from .metadata import read_metadata
 from .request import Request, StoredImage
 
 import_module("PIL._avif")  # if this cannot load, Pillow would blame the file
-AvifImagePlugin.DEFAULT_MAX_THREADS = 1
 
 
+@overriding(AvifImagePlugin, DEFAULT_MAX_THREADS=1)
 def read_avif(request: Request) -> StoredImage:
     data = request.file.read()
     try:

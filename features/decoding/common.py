@@ -14,11 +14,10 @@ from PIL import (
     WebPImagePlugin,
 )
 
+from .library_settings import overriding
 from .metadata import read_metadata
 from .request import Request, StoredImage
 
-# Editors leave megabytes of history in a PNG's text, and Pillow would refuse the photo for it.
-PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 _JP2_HEADER_BYTES = 1 << 20
 
 
@@ -50,7 +49,9 @@ def _open_jp2(file: BinaryIO) -> Image.Image:
     return image
 
 
-read_png = _reader("png", PngImagePlugin.PngImageFile, 10)
+# Editors leave megabytes of history in a PNG's text, and Pillow would refuse the photo for it.
+_with_long_texts = overriding(PngImagePlugin, MAX_TEXT_CHUNK=PngImagePlugin.MAX_TEXT_MEMORY)
+read_png = _with_long_texts(_reader("png", PngImagePlugin.PngImageFile, 10))
 read_gif = _reader("gif", GifImagePlugin.GifImageFile, 10)
 read_bmp = _reader("bmp", BmpImagePlugin.BmpImageFile, 10)
 read_webp = _reader("webp", _open_webp, 20)

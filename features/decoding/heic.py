@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from pillow_heif import HeifImageFile, options
 
+from .library_settings import overriding
 from .metadata import read_metadata
 from .request import MAX_PIXELS, Request, StoredImage, check_size, scaled
 
-options.DECODE_THREADS = 1
-options.DEPTH_IMAGES = options.AUX_IMAGES = False
-options.DISABLE_SECURITY_LIMITS = True  # they refuse a 200 MP photo, and we have our own
 
-
+# libheif's limits refuse a 200 MP photo, and we have our own.
+@overriding(
+    options, DISABLE_SECURITY_LIMITS=True, DECODE_THREADS=1, DEPTH_IMAGES=False, AUX_IMAGES=False
+)
 def read_heic(request: Request) -> StoredImage:
     image = HeifImageFile(request.file)
     size = image.size

@@ -12,7 +12,7 @@ from PIL.ExifTags import IFD, Base
 from .dates import Date, first_date
 
 # Pillow warns of each flaw that it reads past.
-warnings.filterwarnings("ignore", module=r"PIL\.")
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,10 @@ from .depth import eight_bit
 from .errors import BrokenDecoder, Undecodable, plain_text
 from .formats import HEADER_BYTES, identify
 from .installation import is_import_failure
+from .library_settings import overriding
 from .metadata import Metadata
 from .online_only import require_local
-from .request import Box, Request, StoredImage, scaled, turned
+from .request import MAX_PIXELS, Box, Request, StoredImage, scaled, turned
 
 _WHOLE = (0.0, 0.0, 1.0, 1.0)
 _TURNS = {
@@ -41,6 +42,7 @@ class Decoded:
     metadata: Metadata  # what the decoder met on its way; `header.Header` finds the rest
 
 
+@overriding(Image, MAX_IMAGE_PIXELS=MAX_PIXELS)  # Pillow's would refuse a phone's 200 MP photo
 def decode(
     source: Path | bytes,
     longest: int | None = THUMBNAIL_SIZE,

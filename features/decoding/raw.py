@@ -78,13 +78,14 @@ def _read_with_libraw(request: Request) -> StoredImage:
 
 
 def _open(raw: Any, request: Request) -> None:
+    name = str(request.path)
     try:
         if request.path is None:
             request.file.seek(0)
             raw.open_buffer(request.file)
-        elif os.name == "nt" or str(request.path).isascii():
-            raw.open_file(str(request.path))
-        else:  # rawpy takes only names in UTF-8
+        elif os.name == "nt" or os.fsencode(name) == name.encode(errors="replace"):
+            raw.open_file(name)
+        else:  # rawpy takes only names in UTF-8, and only Linux has others
             raw.open_file(f"/dev/fd/{request.file.fileno()}")
     except _libraw.LibRawFileUnsupportedError:
         raise NotRaw("a RAW file of a kind that LibRaw does not read") from None

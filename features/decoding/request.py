@@ -14,9 +14,6 @@ from .metadata import Metadata
 MAX_PIXELS = 300_000_000
 MAX_JPEG_PIXELS = 800_000_000  # higher, because a JPEG can be decoded at reduced size
 
-# Pillow's own limit would refuse a phone's 200 MP photo.
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-
 Size = tuple[int, int]
 
 

@@ -9,11 +9,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
 from ..errors import ModelUnavailable
+from ..parent import take_standard_input
 from ..sets import SETS, Model, SourceFile, load_function
 from .models import builds, delete_partial_downloads, is_built, model_folder, model_lock, model_of
 
@@ -99,13 +100,13 @@ def build(name: str, folder: Path | None, progress: ByteCount) -> None:
         draft.rename(target)
 
 
-def _stop_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _stop_with_parent(pipe: BinaryIO) -> None:
+    os.read(pipe.fileno(), 1)
     os._exit(1)
 
 
 def main(name: str, folder: str | None = None) -> None:
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    threading.Thread(target=_stop_with_parent, args=[take_standard_input()], daemon=True).start()
     progress = ByteCount()
     job = ThreadPoolExecutor(1).submit(build, name, Path(folder) if folder else None, progress)
     while not job.done():

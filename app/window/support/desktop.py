@@ -1,5 +1,6 @@
 """Opens files in the desktop's default viewer, or shows them in its file manager."""
 
+import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -23,7 +24,8 @@ def reveal(paths: Sequence[Path], owner: QObject, failed: Callable[[], object]) 
         QProcess.startDetached("open", ["-R", *map(str, paths)])
     elif sys.platform == "win32":
         for path in {path.parent: path for path in paths}.values():
-            QProcess.startDetached("explorer", ["/select,", str(path)])
+            # Explorer splits at a comma outside quotes, and Qt quotes only for a space.
+            subprocess.Popen(f'explorer /select,"{path}"')
     else:
         _ask_file_manager(paths, owner, failed)
 

@@ -20,7 +20,7 @@ def file_state(path: str) -> FileState:
     if not stat.S_ISREG(status.st_mode):
         raise Undecodable("a device, pipe or socket, not a file")
     online_only.require_local(status)
-    return FileState.of(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return FileState.of(path, status)
 
 
 def is_sampled(name: str, size: int) -> bool:

@@ -49,7 +49,8 @@ class _Worker:
         # A group of its own keeps Ctrl-C for the parent, which then ends the workers.
         isolation: dict[str, Any] = {"process_group": 0}
         if sys.platform == "win32":
-            isolation = {"creationflags": subprocess.CREATE_NO_WINDOW}
+            flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+            isolation = {"creationflags": flags}
         self.process = subprocess.Popen(
             COMMAND,
             stdin=subprocess.PIPE,

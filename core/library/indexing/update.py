@@ -1,11 +1,10 @@
 """One update, in order: repair, scan, read what is new, date and stack it, run the networks."""
 
 import logging
-import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -44,27 +43,6 @@ class Cancel(threading.Event):
         return super().is_set() or bool(self._callers and self._callers.is_set())
 
 
-@contextmanager
-def _finishing_on_ctrl_c(cancel: threading.Event) -> Iterator[None]:
-    """Hold a first Ctrl-C back until the current batch is committed. A second acts at once."""
-    ours = threading.current_thread() is threading.main_thread()
-    if not ours or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-
-    def interrupt(*_: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        cancel.set()
-
-    signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield
-    finally:
-        interrupted = signal.signal(signal.SIGINT, signal.default_int_handler) is not interrupt
-    if interrupted:
-        raise KeyboardInterrupt
-
-
 @dataclass
 class Update:
     folder: Path
@@ -82,12 +60,11 @@ class Update:
                 raise MorelikeError(f"Unknown feature set {name!r}: choose from {', '.join(SETS)}")
         for name in filter(models.is_ready, self.features or ()):
             self._add_to_manifest(name)
-        with _finishing_on_ctrl_c(self.cancel):
-            try:
-                self._attempt()
-            except Damaged:  # damage that did not change any file's size or times
-                self.verify = True
-                self._attempt()
+        try:
+            self._attempt()
+        except Damaged:  # damage that did not change any file's size or times
+            self.verify = True
+            self._attempt()
         self.report.cancelled = self.cancel.is_set()
         return self.report
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from ....features.decoding import looks_like_photo
 from ....features.decoding.online_only import is_online_only, name_behind_stub
 from ....features.decoding.suffixes import VIDEO_SUFFIXES
+from ...change_times import ChangeTime, change_times_in
 from .clutter import is_clutter
 
 Entry = tuple[str, int, int, int]  # name, size, mtime_ns, ctime_ns
@@ -33,13 +34,15 @@ class Folder:
     descend: bool = True  # the walk's caller may clear this
 
 
-def _entry(name: str, status: os.stat_result) -> Entry:
+def _entry(name: str, status: os.stat_result, change_time: ChangeTime) -> Entry:
     if is_online_only(status):
         return name, ONLINE_ONLY, 0, 0
-    return name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return name, status.st_size, status.st_mtime_ns, change_time(name, status)
 
 
-def _others(items: list[os.DirEntry[str]], with_sidecars: bool) -> list[Entry]:
+def _others(
+    items: list[os.DirEntry[str]], with_sidecars: bool, change_time: ChangeTime
+) -> list[Entry]:
     """Of the files that are no photos, the videos and the sidecars that may hold a date."""
     entries = []
     for item in items:
@@ -48,7 +51,9 @@ def _others(items: list[os.DirEntry[str]], with_sidecars: bool) -> list[Entry]:
         suffix = name[name.rfind(".") :].lower()
         if suffix in VIDEO_SUFFIXES or (with_sidecars and suffix in _DATED_SIDECARS):
             with suppress(OSError):  # a broken link
-                entries.append((name, ONLINE_ONLY, 0, 0) if stubbed else _entry(name, item.stat()))
+                entries.append(
+                    (name, ONLINE_ONLY, 0, 0) if stubbed else _entry(name, item.stat(), change_time)
+                )
     return entries
 
 
@@ -124,7 +129,7 @@ class Walk:
             kind = "link" if folder.linked else "place"
             folder.volume = f"{kind} {status.st_dev} {status.st_ino}"
         subfolders, shared, stubbed, rest = [], [], [], []
-        add = folder.entries.append
+        add, change_time = folder.entries.append, change_times_in(folder.real)
         with os.scandir(folder.real) as listing:
             for item in listing:
                 name = item.name
@@ -142,7 +147,7 @@ class Walk:
                             subfolders.append((name, item.path, item.is_symlink() or junction))
                     elif looks_like_photo(name):
                         status = item.stat()
-                        entry = _entry(name, status)
+                        entry = _entry(name, status, change_time)
                         if status.st_nlink > 1 or item.is_symlink():
                             shared.append((item.is_symlink(), entry, item.path, status))
                         else:
@@ -161,7 +166,7 @@ class Walk:
         if stubbed:
             here = {entry[0] for entry in folder.entries}
             folder.entries += [(name, ONLINE_ONLY, 0, 0) for name in stubbed if name not in here]
-        folder.others = _others(rest, with_sidecars=bool(folder.entries))
+        folder.others = _others(rest, bool(folder.entries), change_time)
         return subfolders
 
     def _is_first_name(self, linked: bool, path: str, status: os.stat_result) -> bool:

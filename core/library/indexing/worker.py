@@ -17,8 +17,10 @@ from PIL import Image
 from ....features import decoding
 from ....features.decoding.dates import Date
 from ....features.decoding.installation import is_import_failure
+from ....features.decoding.request import MAX_JPEG_PIXELS
 from ....features.decoding.tags import Tags
 from ....features.errors import MorelikeError
+from ....features.parent import take_standard_input
 from ....features.sets import load_extractor
 from ....features.thumbnail import encode_thumbnail, open_thumbnail
 from ..store.records import DecodedPhoto, FileState, HeaderFacts
@@ -89,13 +91,15 @@ def main() -> None:
     # Decoders print, so the answers get a descriptor of their own.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    pipe = take_standard_input()
+    Image.MAX_IMAGE_PIXELS = MAX_JPEG_PIXELS  # also for the headers that comparing reads
     requests: SimpleQueue[tuple[Any, ...]] = SimpleQueue()
     granted = threading.Semaphore(0)
 
     def listen() -> None:
         try:
             while True:
-                request = pickle.load(sys.stdin.buffer)
+                request = pickle.load(pipe)
                 granted.release() if request == ("granted",) else requests.put(request)
         finally:
             os._exit(0)

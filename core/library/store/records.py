@@ -1,6 +1,7 @@
 """What indexing learns about a file, in the form that passes between processes."""
 
 import json
+import os
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
 
@@ -8,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from ....features.decoding.dates import Date, utc_offset
 from ....features.decoding.tags import Tags
+from ...change_times import change_time
 
 _EPOCH = datetime(1970, 1, 1)
 _LAST_SECOND = 253_402_300_799  # of the year 9999
@@ -28,7 +30,6 @@ def local_seconds(mtime_ns: int) -> int:
 
 
 def file_stamp(size: int, mtime_ns: int, ctime_ns: int) -> int:
-    # The change time reveals an edit that kept the old size and modification time.
     return xxh3_64_intdigest(b"%d %d %d" % (size, mtime_ns, ctime_ns)) >> 1
 
 
@@ -48,8 +49,9 @@ class FileState(NamedTuple):
     stamp: int
 
     @classmethod
-    def of(cls, size: int, mtime_ns: int, ctime_ns: int) -> Self:
-        return cls(size, local_seconds(mtime_ns), file_stamp(size, mtime_ns, ctime_ns))
+    def of(cls, path: str | os.PathLike[str], status: os.stat_result) -> Self:
+        stamp = file_stamp(status.st_size, status.st_mtime_ns, change_time(path, status))
+        return cls(status.st_size, local_seconds(status.st_mtime_ns), stamp)
 
 
 class HeaderFacts(NamedTuple):

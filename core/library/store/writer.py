@@ -29,6 +29,7 @@ class Writer:
         self.folder = folder
         self.db = db
         db.execute("PRAGMA secure_delete = ON")
+        db.execute("PRAGMA fullfsync = ON")  # see `disk.sync`
         db.execute("PRAGMA cache_spill = OFF")  # a spill would lock readers out until the commit
         db.execute("PRAGMA cache_size = -65536")
         self.generation, self.rows = db.execute("SELECT generation, rows FROM state").fetchone()

@@ -3,10 +3,11 @@ import zlib
 from contextlib import suppress
 
 import numpy as np
+import pillow_heif
 import pytest
 from photo_files import CORNERS, corners, dng, encoded, flat_jpeg, quarters
 from pictures import picture
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from morelike.features.decoding import Undecodable, decode
 
@@ -136,3 +137,12 @@ def test_failure_to_read_is_not_blamed_on_the_file(tmp_path):
 
     with pytest.raises(FileNotFoundError):
         decode(path, reserve=drop_out)
+
+
+def test_decoding_leaves_the_programs_own_limits_as_they_were(monkeypatch):
+    files = [encoded(quarters(), kind) for kind in ("GIF", "PNG", "HEIF", "TIFF", "WEBP")]
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
+    assert [decode(data).image.size for data in files] == [quarters().size] * 5
+    assert Image.MAX_IMAGE_PIXELS == 10
+    assert PngImagePlugin.MAX_TEXT_CHUNK < PngImagePlugin.MAX_TEXT_MEMORY
+    assert not pillow_heif.options.DISABLE_SECURITY_LIMITS

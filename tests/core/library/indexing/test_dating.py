@@ -12,7 +12,7 @@ from morelike.core import Filter
 from morelike.core.library.indexing import settle
 from morelike.core.library.indexing.dating import SIDECAR_BYTES, choose_date, read_sidecar
 from morelike.core.library.indexing.name_dates import date_in_name
-from morelike.core.library.store.records import FileState, from_seconds
+from morelike.core.library.store.records import from_seconds, local_seconds
 from morelike.features.decoding.dates import Date, parse_date
 
 NOON, OLD = datetime(2019, 6, 15, 12, 30, 45), datetime(1984, 7, 20, 15)
@@ -44,7 +44,7 @@ def test_utc_gets_the_offset_of_its_own_day(berlin, tmp_path, month, hour):
     utc, local = datetime(2019, month, 15, 12), datetime(2019, month, 15, hour)
     (tmp_path / "a.json").write_text(takeout(utc))
     assert read_sidecar(str(tmp_path / "a.json"))[0] == (local, True)
-    assert from_seconds(FileState.of(1, seconds(utc) * 10**9, 0).modified) == local
+    assert from_seconds(local_seconds(seconds(utc) * 10**9)) == local
     assert parse_date(f"{utc.isoformat()}Z") == local
     assert date_in_name(f"PXL_{utc:%Y%m%d_%H%M%S}000.jpg") == local
     assert date_in_name(f"FB_IMG_{seconds(utc)}123.jpg") == local

@@ -18,7 +18,7 @@ from pictures import album, photo, picture
 
 from morelike.core import Busy, Collection, ModelUnavailable, MorelikeError
 from morelike.core.library.indexing import pool, read_files, update
-from morelike.core.library.store.writer import Writer, writing
+from morelike.core.library.store.writer import writing
 from morelike.core.work import Search
 from morelike.features.decoding import installation
 from morelike.features.networks import models
@@ -108,18 +108,19 @@ def test_cancel_keeps_finished_work_and_the_next_update_resumes(empty, gated, lo
     assert empty.update(["look"]).decoded == 10 - first.decoded
 
 
-def test_ctrl_c_commits_the_current_batch(empty, gated, monkeypatch):
-    monkeypatch.setattr(Writer, "commit_if_due", lambda _: None)
-    done = []
+def test_ctrl_c_reaches_the_calling_program_and_the_next_update_finishes(empty):
+    for number in range(4):
+        picture(number).save(empty.roots[0] / f"{number}.jpg")
 
     def progress(step):
-        if step.stage == "look" and step.done and not done:
-            done.append(step.done)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        if step.stage == "look" and step.done:
             signal.raise_signal(signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
         empty.update(["look"], progress=progress)
-    assert done[0] <= empty.status().photos <= 3
+    empty.update(["look"])
+    assert empty.status().photos == 4
 
 
 def test_close_stops_an_update_on_another_thread(empty, gated):
