@@ -1,6 +1,7 @@
 """The default ranker: three readings of the marks, each trusted as far as it explains them."""
 
 import sys
+from functools import partial
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from .scan import rough_part_scores, rough_scores
 from .scoring import Candidates, Fitted, Refinement, Scoring
 from .space import Points
 from .spreading import graph_size, spread_scores
+from .threads import side_by_side
 
 NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
 TOLD_THING = 0.9  # the share of a thing that a box or a phrase names
@@ -46,7 +48,7 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
 
     def count(photos: int) -> int:
         least = graph_size(mix.marks) * 5 // 2
-        return max(least, photos // 450) if trust["whole"] > 0.5 else max(2000, photos // 300)
+        return max(least, photos // 700) if trust["whole"] > 0.5 else max(2000, photos // 300)
 
     candidates = Candidates(mix.rough, count)
     return Scoring(
@@ -69,25 +71,27 @@ class _Mixture:
         has_phrase = stored.phrase is not None
         folds = Folds(likes, stored.boxed)
         has_box = bool(stored.boxed[:likes].any())
-        self._thing = self._look = None
-        self.avoided = []
         asks_for_thing = has_box or has_phrase or stored.follow == "thing"
-        if stored.part_sets and steps.parts and (likes > 1 or asks_for_thing or stored.boxed.any()):
-            thing = ThingReading(stored, folds, sample)
-            self.avoided = thing.avoided()
-            if thing.queries and stored.follow in (None, "thing") and (likes > 1 or asks_for_thing):
-                self._thing = thing
-        wants_look = stored.follow == "look" or (
-            likes > 1 and not (stored.follow or has_box or has_phrase)
+        wants_thing = stored.follow in (None, "thing") and (likes > 1 or asks_for_thing)
+        told = has_box or has_phrase or stored.follow or likes < 2
+        wants_look = (stored.follow == "look" or not told) and "look" in examples.columns.sets
+        has_parts = bool(stored.part_sets) and steps.parts and (wants_thing or stored.boxed.any())
+        look_odds = examples.look_odds if wants_look else None
+        is_open = not told and (has_parts or look_odds is not None)
+        trials, thing, look, self._whole_of_sample = side_by_side(
+            lambda: self.whole.trials(folds, stored, sample) if is_open else None,
+            lambda: ThingReading(stored, folds, sample) if has_parts else None,
+            lambda: None if look_odds is None else LookReading(examples, stored, look_odds, sample),
+            lambda: self.whole.score(self._values(sample[:SCALING_PHOTOS])),
         )
-        if examples.look_odds is not None and "look" in examples.columns.sets and wants_look:
-            self._look = LookReading(examples, stored, examples.look_odds, sample)
-        self._whole_of_sample = self.whole.score(self._values(sample[:SCALING_PHOTOS]))
+        self.avoided = thing.avoided() if thing else []
+        self._thing: ThingReading | None = (
+            thing if thing and thing.queries and wants_thing else None
+        )
+        self._look: LookReading | None = look
         thing_share = TOLD_THING if self._thing else 0.0
         look_share = 1.0 if self._look else 0.0
-        told = has_box or has_phrase or stored.follow or likes < 2
-        if (self._thing or self._look) and not told:
-            trials = self.whole.trials(folds, stored, sample)
+        if is_open:
             odds = evidence.mixture_odds(trials, self._thing and self._thing.trials, folds)
             thing_share = evidence.thing_share(odds, likes, self.marks)
             if self._look:
@@ -133,7 +137,10 @@ class _Mixture:
         def weighed(scores: np.ndarray, weight: float) -> np.ndarray:
             of_sample = scores[self._sample].astype(np.float32)
             gain = np.float32(weight / max(of_sample.std(), 1e-6))
-            return (scores - of_sample.mean()) * gain
+            scores = scores.astype(np.float32, copy=False)
+            scores -= of_sample.mean()
+            scores *= gain
+            return scores
 
         # A lesser reading only reorders what the others find, so it needs no scan of its own.
         least = min(SCANNED, max(self.trust.values()))
@@ -166,18 +173,28 @@ class _Mixture:
         return scores + self.trust["thing"] * np.nan_to_num(self._thing.score(rows) - before)
 
     def spread(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        both = zip(self.whole.points(self._values(rows)), self.whole.examples, strict=True)
-        nodes, trust = Points(*map(np.concatenate, both)), self.trust
+        trust = self.trust
         share = trust["thing"] / (trust["thing"] + trust["whole"])
         query = self._thing.queries[0] if self._thing and share else None
-        if query and rows.max() < query.matrix.count:
+
+        def matching_parts() -> np.ndarray | None:
+            if not query or rows.max() >= query.matrix.count:
+                return None
             marks = [codes[query.space.name] for codes in self._stored.codes]
-            parts = query.taken(np.vstack([query.matrix.rows[rows], *marks]))
+            return query.taken(np.vstack([query.matrix.rows[rows], *marks]))
+
+        points = (partial(self._points, half) for half in np.array_split(rows, 2))
+        parts, *halves = side_by_side(matching_parts, *points)
+        nodes = Points(*map(np.concatenate, zip(*halves, self.whole.examples, strict=True)))
+        if parts is not None:
             whole, damped = (np.float32((1 - share) ** 0.5) * each for each in nodes)
             nodes = Points(np.hstack([whole, np.float32(share**0.5) * parts]), damped)
         return spread_scores(
             scores, nodes, self._likes, min(1, 1.25 * trust["whole"] + 0.5 * trust["thing"])
         )
+
+    def _points(self, rows: np.ndarray) -> Points:
+        return self.whole.points(self._values(rows))
 
     def distances(self, codes: Codes) -> np.ndarray:
         point = self.whole.points(self.whole.columns.values([codes]))

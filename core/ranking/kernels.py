@@ -6,6 +6,7 @@ from ...features.compiled import kernel
 
 SCAN_GROUP = 8  # features read side by side
 SCAN_WEIGHT_LIMIT = 32767 // (255 * 4)  # four products are added up in 16 bits
+SCAN_SHIFT = 6  # and then lose this many, so that the sum of 256 fits in 16 bits as well
 SCRATCH_LINES = 10
 # A photo that lacks a set is taken to agree there this much as well as it does elsewhere.
 MISSING_AGREEMENT = 0.4
@@ -45,11 +46,12 @@ def weigh_families(
                 less[c] *= scale
 
 
-@kernel("uint8[:,:,:], uint32[:], int16[:,:], int32[:,:,:]")
+@kernel("uint8[:,:,:], uint32[:], int16[:,:], int16[:,:,:]")
 def scan(blocks: np.ndarray, columns: np.ndarray, weights: np.ndarray, sums: np.ndarray) -> None:
-    """Add `weights[probe] @ blocks[block, columns]` to `sums[block, probe]`, in whole numbers.
+    """Add `weights[probe] @ blocks[block, columns] >> SCAN_SHIFT` to `sums[block, probe]`.
 
-    The count of columns is a multiple of SCAN_GROUP, and no weight passes SCAN_WEIGHT_LIMIT.
+    The count of columns is a multiple of SCAN_GROUP, and no weight passes SCAN_WEIGHT_LIMIT. Each
+    four products are rounded down together.
     """
     for b in range(len(blocks)):
         block = blocks[b]
@@ -58,24 +60,24 @@ def scan(blocks: np.ndarray, columns: np.ndarray, weights: np.ndarray, sums: np.
             f0, f1, f2, f3 = block[n[0]], block[n[1]], block[n[2]], block[n[3]]
             f4, f5, f6, f7 = block[n[4]], block[n[5]], block[n[6]], block[n[7]]
             for probe in range(len(weights)):
-                w = weights[probe][c:]
+                w, total = weights[probe][c:], sums[b, probe]
                 w0, w1, w2, w3, w4, w5, w6, w7 = w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]
-                total = sums[b, probe]
                 for p in range(len(f0)):
                     first = np.int16(w0 * f0[p] + w1 * f1[p] + w2 * f2[p] + w3 * f3[p])
-                    total[p] += first + np.int16(w4 * f4[p] + w5 * f5[p] + w6 * f6[p] + w7 * f7[p])
+                    second = np.int16(w4 * f4[p] + w5 * f5[p] + w6 * f6[p] + w7 * f7[p])
+                    total[p] += (first >> SCAN_SHIFT) + (second >> SCAN_SHIFT)
 
 
-@kernel("int32[:,:,:], int32[:], float32[:], float32[:,:]")
-def best_sums(sums: np.ndarray, centres: np.ndarray, steps: np.ndarray, best: np.ndarray) -> None:
-    """Set `best[block]` to the highest `(sums[block, probe] - centres[probe]) * steps[probe]`."""
+@kernel("int16[:,:,:], float32[:], float32[:,:]")
+def best_sums(sums: np.ndarray, steps: np.ndarray, best: np.ndarray) -> None:
+    """Set `best[block]` to the highest `sums[block, probe] * steps[probe]`."""
     for b in range(len(sums)):
         out = best[b]
         out[:] = -1e30
         for probe in range(len(steps)):
-            total, centre, step = sums[b, probe], centres[probe], steps[probe]
+            total, step = sums[b, probe], steps[probe]
             for p in range(len(out)):
-                out[p] = max(out[p], np.float32(np.int32(total[p] - centre)) * step)
+                out[p] = max(out[p], np.float32(total[p]) * step)
 
 
 @kernel("uint64[:,:], int64[:], uint64[:], uint8[:], uint64[:,:]")

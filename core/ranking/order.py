@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from ..values.statistics import matrices_of
 from .scoring import Candidates, Score, Scoring
 from .threads import shared_out
 
-ROWS_AT_ONCE = 176  # their values fit in a core's cache
-SAMPLED_ROWS = 20_000
+ROWS_AT_ONCE = 384
+SAMPLED_ROWS, SAMPLED_DEPTHS = 20_000, 176
 
 
 class Order:
@@ -64,7 +65,7 @@ class Order:
             rows = rows[self._rough[rows] > -np.inf]
             rows = np.setdiff1d(rows, self._sorted[0][: self._shortlist])
             rows = rows[np.lexsort((self._keys[rows], -self._rough[rows]))]
-            ends = np.geomspace(self._shortlist, self._count, ROWS_AT_ONCE + 1)
+            ends = np.geomspace(self._shortlist, self._count, SAMPLED_DEPTHS + 1)
             depths = (ends[:-1] - self._shortlist) / (self._count - self._shortlist)
             if len(rows):
                 scores = np.append(scores, self._score(rows[(depths * len(rows)).astype(int)]))
@@ -91,7 +92,10 @@ class Order:
         return np.concatenate([rows, rest]), np.concatenate([scores, scores[-1] - 0.001 * behind])
 
     def _best_rough(self, count: int) -> np.ndarray:
-        least = np.partition(self._rough, -count)[-count]
+        # The best of each few rows are enough to find a score that `count` rows reach.
+        few = min(max(len(self._rough) // (16 * count), 1), 64)
+        best = self._rough[: len(self._rough) // few * few].reshape(few, -1).max(axis=0)
+        least = np.partition(best, -count)[-count]
         rows = np.flatnonzero(self._rough >= least)
         return rows[np.lexsort((self._keys[rows], -self._rough[rows]))[:count]]
 
@@ -99,7 +103,8 @@ class Order:
 def _scored(
     rows: np.ndarray, values_of: Callable[[np.ndarray], np.ndarray], score: Score
 ) -> tuple[np.ndarray, np.ndarray]:
-    pieces = [rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE)]
+    count = min(2 * ceil(len(rows) / (2 * ROWS_AT_ONCE)), len(rows))  # even, for two cores
+    pieces = np.array_split(rows, count) if count else []
     scores = shared_out(lambda some: _checked(score(values_of(some)), len(some)), pieces)
     return _by_score(rows, np.concatenate([np.zeros(0), *scores]))
 

@@ -8,13 +8,21 @@ import numpy as np
 from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot, as_block
 from ..values.columns import Columns
 from .geometry import unit_rows
-from .kernels import SCAN_GROUP, SCAN_WEIGHT_LIMIT, SCRATCH_LINES, best_sums, count_agreeing, scan
+from .kernels import (
+    SCAN_GROUP,
+    SCAN_SHIFT,
+    SCAN_WEIGHT_LIMIT,
+    SCRATCH_LINES,
+    best_sums,
+    count_agreeing,
+    scan,
+)
 from .threads import shared_out
 
 SCAN_FEATURES = 240
 SCAN_COMPONENTS = 126  # a multiple of 7, and below 128
 SAME_PROBE = 0.85  # the cosine from which two probes are scanned as one
-BLOCKS_A_JOB = 6  # their sums stay in the processor's cache
+BLOCKS_A_JOB = 12  # their sums stay in the processor's cache
 
 _tails: "WeakKeyDictionary[MatrixView, np.ndarray]" = WeakKeyDictionary()
 
@@ -24,7 +32,6 @@ class _SetScan(NamedTuple):
     tail: np.ndarray
     stored: np.ndarray
     weights: np.ndarray
-    centres: np.ndarray  # each probe's sum for the collection's mean
 
     def add_to(self, sums: np.ndarray, first_block: int) -> None:
         whole = np.asarray(self.view.blocks)[first_block : first_block + len(sums)]
@@ -63,18 +70,20 @@ def _scan_blocks(
     weights = np.rint(per_byte / steps[:, None]).astype(np.int16)
     mean_bytes = columns.mean * columns.span + columns.low
     sets = [
-        _set_scan(snapshot.matrices[name], stored, weights[:, run], mean_bytes[run])
+        _set_scan(snapshot.matrices[name], stored, weights[:, run])
         for name, (run, stored) in columns.sets.items()
     ]
-    centres = np.array([each.centres for each in sets]).sum(axis=0, dtype=np.int32)
+    # Each probe's sum for the collection's mean, less what the scan's rounding loses.
+    centres = np.rint(weights @ mean_bytes / 2**SCAN_SHIFT - len(columns) / 8).astype(np.int16)
     scores = np.empty((len(blocks), BLOCK_ROWS), np.float32)
 
     def score_blocks(first: int) -> None:
         out = scores[first : first + BLOCKS_A_JOB]
-        sums = np.zeros((len(out), len(weights), BLOCK_ROWS), np.int32)
+        sums = np.empty((len(out), len(weights), BLOCK_ROWS), np.int16)
+        sums[:] = -centres[:, None]
         for each in sets:
             each.add_to(sums, blocks[first])
-        best_sums(sums, centres, steps.astype(np.float32), out)
+        best_sums(sums, steps.astype(np.float32), out)
 
     shared_out(score_blocks, range(0, len(scores), BLOCKS_A_JOB))
     return scores.ravel()
@@ -117,10 +126,7 @@ def rough_part_scores(view: MatrixView, query: np.ndarray) -> np.ndarray:
     return counts.ravel()[: view.count]
 
 
-def _set_scan(
-    view: MatrixView, stored: np.ndarray, weights: np.ndarray, mean_bytes: np.ndarray
-) -> _SetScan:
+def _set_scan(view: MatrixView, stored: np.ndarray, weights: np.ndarray) -> _SetScan:
     padding = np.zeros((len(weights), -len(stored) % SCAN_GROUP), np.int16)
     padded = np.ascontiguousarray(np.hstack([weights, padding]))
-    centres = np.rint(weights @ mean_bytes).astype(np.int32)
-    return _SetScan(view, last_block(view), np.resize(stored, padded.shape[1]), padded, centres)
+    return _SetScan(view, last_block(view), np.resize(stored, padded.shape[1]), padded)

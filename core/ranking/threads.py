@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -13,14 +14,39 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+THREADS = min(os.cpu_count() or 1, 8)
+
 _lock = threading.Lock()
 _rounds = 0
 _limit: Any = None
 
 
 def shared_out(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Run jobs side by side. A job must not call this itself."""
-    return list(_pool().map(job, items))
+    """Run jobs side by side. The caller takes its share: waking a thread costs as much as a job."""
+    waiting = deque(enumerate(items))
+    results: list[Any] = [None] * len(waiting)
+
+    def work() -> None:
+        while True:
+            try:
+                place, item = waiting.popleft()
+            except IndexError:
+                return
+            results[place] = job(item)
+
+    helpers = [_pool().submit(work) for _ in range(min(THREADS, len(results)) - 1)]
+    try:
+        work()
+    finally:
+        waiting.clear()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return results
+
+
+def side_by_side(*jobs: Callable[[], Any]) -> list[Any]:
+    return shared_out(lambda job: job(), jobs)
 
 
 @contextmanager
@@ -46,7 +72,7 @@ def _libraries() -> ThreadpoolController:
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "morelike-round")
+    return ThreadPoolExecutor(THREADS, "morelike-round")
 
 
 if hasattr(os, "register_at_fork"):  # a forked child has none of its parent's threads

@@ -102,7 +102,8 @@ class Columns:
         self, name: str, matrix: np.ndarray, rows: np.ndarray, into: np.ndarray, values: np.ndarray
     ) -> None:
         run, columns = self.sets[name]
-        gather(matrix, rows, columns, self.low[run], 1 / self.span[run], values, into, run.start)
+        low, gain, scratch = self.low[run], 1 / self.span[run], np.empty(len(columns), np.uint8)
+        gather(matrix, rows, columns, low, gain, values, into, run.start, scratch)
 
     def _runs(self, spans: Mapping[str, slice]) -> Iterator[tuple[str, slice]]:
         for name, span in spans.items():

@@ -8,7 +8,10 @@ CACHE_LINE = 64
 ROWS_AHEAD = 4
 
 
-@kernel("uint8[:,:], int64[:], uint32[:], float32[:], float32[:], float32[:,:], int64[:], int64")
+@kernel(
+    "uint8[:,:], int64[:], uint32[:], float32[:], float32[:], float32[:,:], int64[:], int64, "
+    "uint8[:]"
+)
 def gather(
     matrix: np.ndarray,
     rows: np.ndarray,
@@ -18,6 +21,7 @@ def gather(
     values: np.ndarray,
     into: np.ndarray,
     first_column: int,
+    picked: np.ndarray,  # scratch, one for each column
 ) -> None:
     """Set `values[into, first_column:]` to `(matrix[rows, columns] - low) * gain`."""
     for n in range(len(rows)):
@@ -26,9 +30,9 @@ def gather(
             prefetch(ahead, at)
         source, target = matrix[rows[n]], values[into[n]][first_column:]
         for c in range(len(columns)):
-            target[c] = source[columns[c]]
+            picked[c] = source[columns[c]]
         for c in range(len(columns)):
-            target[c] = (target[c] - low[c]) * gain[c]
+            target[c] = (np.float32(picked[c]) - low[c]) * gain[c]
 
 
 @kernel("uint8[:,:], int64[:], int64, float32[:,:], float32[:,:,:]")

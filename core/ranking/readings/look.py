@@ -61,11 +61,12 @@ class LookReading:
         return [words[at] for at in sorted(order) if quantiles[at] >= least]
 
     def _sum(self, rows: np.ndarray) -> np.ndarray:
-        codes = self._matrix.rows[rows[:, None], self._features]
-        return self._scores[np.arange(len(self._features)), codes] @ self.weights
+        return self._normal_scores(self._matrix.rows[rows]) @ self.weights
 
     def _normal_scores(self, codes: np.ndarray) -> np.ndarray:
-        return self._scores[np.arange(len(self._features)), codes[:, self._features]]
+        return self._scores.take(
+            codes.take(self._features, axis=1) + 256 * np.arange(len(self._scores))
+        )
 
     def _correct(self, marked: np.ndarray, liked: np.ndarray, shares: np.ndarray) -> None:
         """Ridge regression on what the weighted sum leaves unexplained."""

@@ -13,7 +13,7 @@ from morelike.core.ranking import RANKERS, kernels
 from morelike.core.ranking.geometry import clusters
 from morelike.core.ranking.readings.steps import Steps
 from morelike.core.ranking.readings.whole import WholeReading
-from morelike.core.ranking.scan import SCAN_COMPONENTS, rough_part_scores
+from morelike.core.ranking.scan import SCAN_COMPONENTS, SCAN_FEATURES, rough_part_scores
 from morelike.core.ranking.space import Space
 from morelike.core.ranking.spreading import diffuse
 from morelike.core.selection.auto import auto_scores
@@ -156,15 +156,16 @@ def test_nearest_neighbours_agree_with_sorting(seed):
 
 
 @given(seeds)
-def test_the_scan_is_exact_up_to_its_largest_weights(seed):
+def test_the_scan_only_rounds_up_to_its_largest_weights(seed):
     rng, limit = np.random.default_rng(seed), kernels.SCAN_WEIGHT_LIMIT
     blocks = rng.choice(np.array([0, 7, 255, 255], np.uint8), (2, 12, 100))
     blocks.flags.writeable = False
-    columns = rng.integers(12, size=8).astype(np.uint32)
-    weights = rng.choice(np.array([-limit, 3, limit, limit], np.int16), (3, 8))
-    sums = np.zeros((2, 3, 100), np.int32)
+    columns = rng.integers(12, size=SCAN_FEATURES).astype(np.uint32)
+    weights = rng.choice(np.array([-limit, 3, limit, limit], np.int16), (3, SCAN_FEATURES))
+    sums = np.zeros((2, 3, 100), np.int16)
     kernels.scan(blocks, columns, weights, sums)
-    assert (sums == weights.astype(int) @ blocks[:, columns]).all()
+    lost = weights.astype(int) @ blocks[:, columns] / 2**kernels.SCAN_SHIFT - sums
+    assert ((lost >= 0) & (lost < SCAN_FEATURES / 4)).all()
 
 
 @given(seeds)
