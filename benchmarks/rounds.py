@@ -2,9 +2,9 @@
 
     python benchmarks/rounds.py FOLDER [FOLDER ...] [--sizes 100000 1000000] [--keep WORK_FOLDER]
 
-The collections are made as `synthetic.py` says, and a million photos need 25 GB of disk. Every timed
-round has 100 marks, gathered by a simulated user who wants one, two or five labels, or a box on a
-part of a photo. It ends with 20 paths. The last line is FAISS's exact time over the round's.
+The collections are made as `synthetic.py` says, and a million photos need 25 GB of disk. Every
+timed round has 100 marks, gathered by a simulated user who wants one, two or five labels, or a box
+on a photo. It ends with 20 paths. The last line is FAISS's exact time over the round's.
 """
 
 import argparse

@@ -17,8 +17,8 @@ from .readings.look import LookReading
 from .readings.steps import Steps
 from .readings.thing import ThingReading
 from .readings.whole import WholeReading
-from .scan import rough_part_scores, rough_scores
-from .scoring import Candidates, Fitted, Refinement, Scoring
+from .scan import SCAN_FEATURES, linear_scorer, rough_part_scores, rough_scores
+from .scoring import Candidates, Fitted, Refinement, Score, Scoring
 from .space import Points
 from .spreading import graph_size, spread_scores
 from .threads import side_by_side
@@ -26,6 +26,7 @@ from .threads import side_by_side
 NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
 TOLD_THING = 0.9  # the share of a thing that a box or a phrase names
 SCANNED = 0.25
+FEW_FEATURES = 96
 SCALING_PHOTOS = 192  # enough for a mean and a deviation
 EXPANDING_HITS = 8
 EXPANDING_LIKES = 20  # more likes than this need no help from hits
@@ -46,11 +47,11 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
     if mix.avoided:  # last, or spreading would even it out
         refinements.append(Refinement(sys.maxsize, mix.avoid))
 
-    def count(photos: int) -> int:
-        least = graph_size(mix.marks) * 5 // 2
-        return max(least, photos // 700) if trust["whole"] > 0.5 else max(2000, photos // 300)
-
-    candidates = Candidates(mix.rough, count)
+    if trust["whole"] > 0.5:
+        count, pool = graph_size(mix.marks) * 5 // 2, 4
+    else:
+        count, pool = 2000, 4
+    candidates = Candidates(mix.rough, count, mix.closer, pool)
     return Scoring(
         mix.score, candidates, tuple(refinements), mix.fitted(), mix.distances, True, mix.left_out
     )
@@ -104,11 +105,25 @@ class _Mixture:
         self.trust: dict[str, float] = dict(
             zip(READINGS, (shares / shares.sum()).tolist(), strict=True)
         )
+        # A lesser reading only reorders what the others find, so it needs no scan of its own.
+        least = min(SCANNED, max(self.trust.values()))
+        self._scanned = {name: share * (share >= least) for name, share in self.trust.items()}
 
     def score(self, rows: np.ndarray) -> np.ndarray:
-        trust, whole = self.trust, np.zeros(len(rows))
-        if trust["whole"]:
+        whole = np.zeros(len(rows))
+        if self.trust["whole"]:
             whole = standardised(self.whole.score(self._values(rows)), self._whole_of_sample)
+        return self._mixed(rows, whole, self.trust)
+
+    def closer(self, snapshot: Snapshot) -> Score:
+        """The scanned readings, with the whole photo's score taken as linear."""
+        if self._look and not (self._scanned["whole"] or self._scanned["thing"]):
+            return self._look.score
+        linear = linear_scorer(snapshot, self.whole.columns, self.whole.probes)
+        of_sample = linear(self._sample[:SCALING_PHOTOS])
+        return lambda rows: self._mixed(rows, standardised(linear(rows), of_sample), self._scanned)
+
+    def _mixed(self, rows: np.ndarray, whole: np.ndarray, trust: dict[str, float]) -> np.ndarray:
         scores = trust["whole"] * whole
         if self._thing and trust["thing"]:
             thing = self._thing.score(rows)
@@ -142,24 +157,22 @@ class _Mixture:
             scores *= gain
             return scores
 
-        # A lesser reading only reorders what the others find, so it needs no scan of its own.
-        least = min(SCANNED, max(self.trust.values()))
-        trust = {name: share * (share >= least) for name, share in self.trust.items()}
-        columns = self.whole.columns
+        trust, columns = self._scanned, self.whole.columns
         queries = self._thing.queries if self._thing and trust["thing"] else []
         scanned = next((each for each in queries if each.space.layout.scanned), None)
         total = np.zeros(len(snapshot.keys), np.float32)
         if trust["whole"] or trust["thing"]:
-            total = weighed(rough_scores(snapshot, columns, self.whole.probes()), 1)
+            # The best of a mixture may be ordinary by each reading, so it needs a finer scan.
+            is_mixed = trust["whole"] and (trust["thing"] or trust["look"])
+            features = SCAN_FEATURES if is_mixed else FEW_FEATURES
+            whole = rough_scores(snapshot, columns, self.whole.probes, features)
+            total = weighed(whole, 1 - trust["look"])
         if scanned:
             covered = scanned.matrix.count
-            total[:covered] *= trust["whole"]
-            total[covered:] *= 1 - trust["look"]
+            total[:covered] *= trust["whole"] / (1 - trust["look"])
             total[:covered] += weighed(
                 rough_part_scores(scanned.matrix, scanned.queries[0]), trust["thing"]
             )
-        else:
-            total *= 1 - trust["look"]
         if self._look and trust["look"]:
             few = columns.take(self._look.places)
             probe = (self._look.weights / few.spread).astype(np.float32)[None]

@@ -64,7 +64,7 @@ class Order:
             rows = np.flatnonzero(self._keys <= np.uint64(int(share * 2**32) * (2**32 - 1)))
             rows = rows[self._rough[rows] > -np.inf]
             rows = np.setdiff1d(rows, self._sorted[0][: self._shortlist])
-            rows = rows[np.lexsort((self._keys[rows], -self._rough[rows]))]
+            rows = self._by_rough(rows)
             ends = np.geomspace(self._shortlist, self._count, SAMPLED_DEPTHS + 1)
             depths = (ends[:-1] - self._shortlist) / (self._count - self._shortlist)
             if len(rows):
@@ -76,10 +76,14 @@ class Order:
     def _candidates(
         self, snapshot: Snapshot, wanted: Candidates | None, allowed: np.ndarray
     ) -> np.ndarray:
-        if wanted and self._count > (count := wanted.count(self._count)):
+        if wanted and self._count > (count := wanted.count):
             self._rough = wanted.rough(snapshot)
             self._rough[~allowed] = -np.inf
-            rows = self._best_rough(count)
+            rows = self._best_rough(min(wanted.pool * count, self._count))
+            if wanted.closer:
+                scores = _in_pieces(wanted.closer(snapshot), rows, 8 * ROWS_AT_ONCE)
+                self._rough[rows] = self._rough[rows[-1]] + 1 + scores - scores.min()
+                rows = self._by_rough(rows)[:count]
         else:
             rows = np.flatnonzero(allowed)
         # Rounding in matrix products depends on a row's place, so that too must follow content.
@@ -96,17 +100,25 @@ class Order:
         few = min(max(len(self._rough) // (16 * count), 1), 64)
         best = self._rough[: len(self._rough) // few * few].reshape(few, -1).max(axis=0)
         least = np.partition(best, -count)[-count]
-        rows = np.flatnonzero(self._rough >= least)
-        return rows[np.lexsort((self._keys[rows], -self._rough[rows]))[:count]]
+        return self._by_rough(np.flatnonzero(self._rough >= least))[:count]
+
+    def _by_rough(self, rows: np.ndarray) -> np.ndarray:
+        return rows[np.lexsort((self._keys[rows], -self._rough[rows]))]
 
 
 def _scored(
     rows: np.ndarray, values_of: Callable[[np.ndarray], np.ndarray], score: Score
 ) -> tuple[np.ndarray, np.ndarray]:
-    count = min(2 * ceil(len(rows) / (2 * ROWS_AT_ONCE)), len(rows))  # even, for two cores
+    scores = _in_pieces(
+        lambda some: _checked(score(values_of(some)), len(some)), rows, ROWS_AT_ONCE
+    )
+    return _by_score(rows, scores)
+
+
+def _in_pieces(score: Score, rows: np.ndarray, size: int) -> np.ndarray:
+    count = min(2 * ceil(len(rows) / (2 * size)), len(rows))  # even, for two cores
     pieces = np.array_split(rows, count) if count else []
-    scores = shared_out(lambda some: _checked(score(values_of(some)), len(some)), pieces)
-    return _by_score(rows, np.concatenate([np.zeros(0), *scores]))
+    return np.concatenate([np.zeros(0), *shared_out(score, pieces)])
 
 
 def _by_score(rows: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """A quick, rough score for every photo, from a few hundred features of the blocked matrix."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot, as_block
 from ..values.columns import Columns
+from ..values.gather import part_products
 from .geometry import unit_rows
 from .kernels import (
     SCAN_GROUP,
@@ -40,10 +42,13 @@ class _SetScan(NamedTuple):
             scan(self.tail, self.stored, self.weights, sums[len(whole) :])
 
 
-def rough_scores(snapshot: Snapshot, columns: Columns, probes: np.ndarray) -> np.ndarray:
+def rough_scores(
+    snapshot: Snapshot, columns: Columns, probes: np.ndarray, features: int = SCAN_FEATURES
+) -> np.ndarray:
     """For each row, its best dot product with a probe, centred and on one scale for all probes.
 
-    Rows that a set does not cover yet are scanned on the other sets.
+    It reads only the `features` that weigh most. Rows that a set does not cover yet are
+    scanned on the other sets.
     """
     scores, start = np.empty(len(snapshot.keys), np.float32), 0
     covered = np.zeros(len(columns), int)
@@ -52,7 +57,9 @@ def rough_scores(snapshot: Snapshot, columns: Columns, probes: np.ndarray) -> np
     for stop in np.unique(covered).tolist():
         had = covered >= stop
         blocks = range(start // BLOCK_ROWS, -(-stop // BLOCK_ROWS))
-        found = _scan_blocks(snapshot, columns.take(had), probes[:, had], blocks)
+        found = _scan_blocks(snapshot, columns.take(had), probes[:, had], blocks, features)
+        if (start, stop) == (0, len(scores)):
+            return found[:stop]
         scores[start:stop] = found[start % BLOCK_ROWS :][: stop - start]
         start = stop
     scores[start:] = -1e30
@@ -60,10 +67,10 @@ def rough_scores(snapshot: Snapshot, columns: Columns, probes: np.ndarray) -> np
 
 
 def _scan_blocks(
-    snapshot: Snapshot, columns: Columns, probes: np.ndarray, blocks: range
+    snapshot: Snapshot, columns: Columns, probes: np.ndarray, blocks: range, features: int
 ) -> np.ndarray:
     strengths = _merged(unit_rows(probes * columns.spread))
-    places = np.sort(np.argsort(-(strengths**2).sum(axis=0), kind="stable")[:SCAN_FEATURES])
+    places = np.sort(np.argsort(-(strengths**2).sum(axis=0), kind="stable")[:features])
     columns = columns.take(places)
     per_byte = unit_rows(strengths[:, places]) / (columns.spread * columns.span)
     steps = np.maximum(np.abs(per_byte).max(axis=1), 1e-12) / SCAN_WEIGHT_LIMIT
@@ -87,6 +94,30 @@ def _scan_blocks(
 
     shared_out(score_blocks, range(0, len(scores), BLOCKS_A_JOB))
     return scores.ravel()
+
+
+def linear_scorer(
+    snapshot: Snapshot, columns: Columns, probes: np.ndarray
+) -> Callable[[np.ndarray], np.ndarray]:
+    """As `rough_scores`, for chosen rows and in all the features."""
+    per_byte = _merged(unit_rows(probes * columns.spread)) / (columns.spread * columns.span)
+    mean_bytes, sets = columns.mean * columns.span + columns.low, []
+    for name, (run, stored) in columns.sets.items():
+        view = snapshot.matrices[name]
+        weights = np.zeros((len(per_byte), view.feature_set.size), np.float32)
+        weights[:, stored] = per_byte[:, run]
+        sets.append((view, weights, per_byte[:, run] @ mean_bytes[run, None]))
+
+    def score(rows: np.ndarray) -> np.ndarray:
+        sums = np.zeros((len(per_byte), len(rows)), np.float32)
+        for view, weights, centres in sets:
+            covered = np.flatnonzero(rows < view.count)
+            products = np.empty((len(weights), len(covered), 1), np.float32)
+            part_products(view.rows, rows[covered], 0, weights, products)
+            sums[:, covered] += products[..., 0] - centres
+        return sums.max(axis=0)
+
+    return score
 
 
 def _merged(probes: np.ndarray) -> np.ndarray:

@@ -19,11 +19,14 @@ Score = Callable[[np.ndarray], np.ndarray]
 class Candidates:
     """Which photos of a large collection are worth an exact score.
 
-    `rough` gives a quick score for every row. `count` says how many to take from so many photos.
+    `rough` gives a quick score for every row, and the best `count` are taken. If there is a
+    `closer` score for given rows, it chooses them from `pool` times as many.
     """
 
     rough: Callable[[Snapshot], np.ndarray]
-    count: Callable[[int], int] = lambda photos: 8192
+    count: int = 8192
+    closer: Callable[[Snapshot], Score] | None = None
+    pool: int = 1
 
     @classmethod
     def along(cls, columns: Columns, probes: Callable[[], np.ndarray]) -> Self:

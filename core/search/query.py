@@ -102,9 +102,9 @@ def codes_of(
     """
     boxes = {e.whole: e for e in examples if boxes_in_place and isinstance(e, Picture) and e.box}
     if boxes:
-        examples = [
-            boxes.get(view.thumbnail(e), e) if isinstance(e, Photo) else e for e in examples
-        ]
+        photos = [each for each in examples if isinstance(each, Photo)]
+        replaced = {e: boxes.get(view.thumbnail(e), e) for e in view.may_show(photos, boxes)}
+        examples = [replaced.get(e, e) if isinstance(e, Photo) else e for e in examples]
     return [_codes(view, example, sets, boxes_in_place) for example in examples]
 
 

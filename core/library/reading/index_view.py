@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -177,6 +178,16 @@ class IndexView:
         if data is None:
             raise MorelikeError(f"{photo.path} is no longer in the collection")
         return data
+
+    def may_show(self, photos: Sequence[Photo], thumbnails: Iterable[bytes]) -> list[Photo]:
+        """Leaves out the photos whose thumbnail is, by its checksum, none of these."""
+        checksums, query = (
+            set(map(crc32, thumbnails)),
+            "SELECT checksum FROM contents WHERE fingerprint = ?",
+        )
+        with catalogue.reading(self.folder) as db:
+            found = [db.execute(query, (bytes.fromhex(p.fingerprint),)).fetchone() for p in photos]
+        return [p for p, row in zip(photos, found, strict=True) if not row or row[0] in checksums]
 
     def _thumbnail(self, fingerprint: str) -> bytes | None:
         # The read lock stays on, so that the writer cannot move the thumbnail meanwhile.

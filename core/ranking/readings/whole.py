@@ -1,5 +1,6 @@
 """The whole photo: kernel ridge regression on a weighted mean of the families' cosines."""
 
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -80,6 +81,7 @@ class WholeReading:
         duals = folds.ridge(gram, self._targets[at], self._ridge, self._usable[at])
         return Trials(duals @ gram, duals @ affinity(marks.cosines(of_sample)))
 
+    @cached_property
     def probes(self) -> np.ndarray:
         """The slope of the score at each cluster of likes."""
         marks = len(self.dual_weights)
