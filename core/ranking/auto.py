@@ -8,6 +8,7 @@ import numpy as np
 from ...features.errors import MorelikeError
 from ..library.snapshot import Snapshot
 from ..options import READINGS
+from ..threads import side_by_side
 from ..values.columns import Codes
 from ..values.examples import Examples
 from ..values.statistics import statistics
@@ -21,7 +22,6 @@ from .scan import SCAN_FEATURES, linear_scorer, rough_part_scores, rough_scores
 from .scoring import Candidates, Fitted, Refinement, Score, Scoring
 from .space import Points
 from .spreading import graph_size, spread_scores
-from .threads import side_by_side
 
 NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
 TOLD_THING = 0.9  # the share of a thing that a box or a phrase names

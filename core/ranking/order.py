@@ -8,10 +8,10 @@ import numpy as np
 
 from ...features.errors import MorelikeError
 from ..library.snapshot import Snapshot
+from ..threads import shared_out
 from ..values.columns import Columns
 from ..values.statistics import matrices_of
 from .scoring import Candidates, Score, Scoring
-from .threads import shared_out
 
 ROWS_AT_ONCE = 384
 SAMPLED_ROWS, SAMPLED_DEPTHS = 20_000, 176

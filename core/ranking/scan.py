@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot, as_block
+from ..threads import shared_out
 from ..values.columns import Columns
 from ..values.gather import part_products
 from .geometry import unit_rows
@@ -19,7 +20,6 @@ from .kernels import (
     count_agreeing,
     scan,
 )
-from .threads import shared_out
 
 SCAN_FEATURES = 240
 SCAN_COMPONENTS = 126  # a multiple of 7, and below 128

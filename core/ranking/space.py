@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..threads import shared_out
 from ..values.balance import COMPONENTS
 from ..values.columns import Columns
 from .kernels import weigh_families
-from .threads import shared_out
 
 SHARPNESS = 2.5
 

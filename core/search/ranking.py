@@ -12,7 +12,7 @@ from ..ranking.chances import ENOUGH_TO_TELL, Chances, Curve
 from ..ranking.geometry import rms_distances
 from ..ranking.order import Order
 from ..ranking.scoring import Scoring
-from ..ranking.threads import single_threaded_blas
+from ..threads import single_threaded_blas
 from ..values.columns import Codes, Columns
 from .explanation import Explanation
 from .likeness import resembles_nothing

@@ -13,9 +13,9 @@ from ..methods import METHODS, Method
 from ..options import SearchOptions
 from ..ranking import RANKERS
 from ..ranking.scoring import Ranker, Scoring
-from ..ranking.threads import single_threaded_blas
 from ..selection import SELECTORS
 from ..selection.selectors import run_selector
+from ..threads import single_threaded_blas
 from ..values.columns import Codes
 from ..values.examples import Examples, Stored
 from ..values.phrases import phrase_direction, phrase_weights

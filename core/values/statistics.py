@@ -9,8 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ...features.errors import MorelikeError
-from ...features.sets import set_of_family
+from ...features.sets import Family, set_of_family
 from ..library.snapshot import MatrixView, Snapshot
+from ..threads import shared_out, single_threaded_blas
 from .balance import COMPONENTS, balancing_gains, principal_components
 from .columns import Codes, Columns
 from .numbering import Numbering
@@ -93,6 +94,7 @@ def statistics(snapshot: Snapshot) -> Statistics:
     return _measured[snapshot]
 
 
+@single_threaded_blas()
 def _measure(snapshot: Snapshot) -> Statistics:
     numbering = Numbering(snapshot.sets.values())
     low, high, mean, spread, gain = np.zeros((5, numbering.count), np.float32)
@@ -100,20 +102,23 @@ def _measure(snapshot: Snapshot) -> Statistics:
     samples = {}
     needed = max(1, min(FEWEST_PHOTOS, int(np.count_nonzero(snapshot.live)) // 2))
     for name, view in snapshot.matrices.items():
-        rows, span = _sample(snapshot, view), numbering.set_spans[name]
-        if len(rows) < (1 if name == "look" or view.feature_set.is_own else needed):
-            continue
-        samples[name] = rows
-        codes = view.features[rows]
-        low[span], high[span] = codes.min(axis=0), codes.max(axis=0)
-        mean[span] = codes.sum(axis=0, dtype=np.uint32) / len(rows)
-        for family in view.feature_set.families:
-            run = numbering.family_spans[family.name]
-            centred = codes[:, family.start : family.stop] - mean[run]
-            spread[run] = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(rows))
-            gain[run] = balancing_gains(spread[run], numbering.group_of_feature[run])
-            centred *= gain[run]
-            loadings[run] = principal_components(centred)
+        rows = _sample(snapshot, view)
+        if len(rows) >= (1 if name == "look" or view.feature_set.is_own else needed):
+            samples[name] = rows
+
+    def measure_family(name: str, family: Family) -> None:
+        run = numbering.family_spans[family.name]
+        codes = snapshot.matrices[name].rows[samples[name], family.start : family.stop]
+        low[run], high[run] = codes.min(axis=0), codes.max(axis=0)
+        mean[run] = codes.sum(axis=0, dtype=np.uint32) / len(codes)
+        centred = codes - mean[run]
+        spread[run] = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(codes))
+        gain[run] = balancing_gains(spread[run], numbering.group_of_feature[run])
+        centred *= gain[run]
+        loadings[run] = principal_components(centred)
+
+    families = [(name, family) for name in samples for family in snapshot.sets[name].families]
+    shared_out(lambda each: measure_family(*each), families)
     numbers = np.flatnonzero(high > low)
     span = np.maximum(high - low, 1)
     every = Columns(

@@ -209,7 +209,7 @@ def test_a_round_takes_candidates_scores_them_and_then_refines(large):
 
         towards_the_like = replace(
             Candidates.along(examples.columns, lambda: examples.liked - examples.columns.mean),
-            count=lambda _: 100,
+            count=100,
         )
         steps = Refinement(10, lambda _, s: 10 - s), Refinement(2, lambda _, s: 30 - s)
         return Scoring(score, towards_the_like, steps)
