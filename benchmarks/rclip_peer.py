@@ -19,7 +19,10 @@ UNREAD = (
     *("LICENSE", "OPENAI-CLIP-MIT.txt", "README.md", "THIRD_PARTY_NOTICES.md"),
     *(f"{MODEL_FOLDER}/textual.onnx", "tokenizer/bpe_simple_vocab_16e6.txt.gz"),
 )
-INDEX = "import sys; from rclip.main import init_rclip; init_rclip(sys.argv[1], 8)[2].close()"
+INDEX = """
+import sys
+from rclip.main import init_rclip
+init_rclip(sys.argv[1], 8, enable_raw_support=True)[2].close()"""
 WIDTH, HEADS, TOKENS = 768, 12, 65
 
 

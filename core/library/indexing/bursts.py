@@ -32,10 +32,11 @@ def link_frames(
         if file.is_timed and file.camera:
             query = "SELECT camera, folder, taken FROM files JOIN contents USING (row) WHERE id = ?"
             moments.add(db.execute(query, (file.id,)).fetchone())
+    settling = set(links)
     for moment in moments:
         frames = db.execute(_NEAR, moment).fetchall()
         for (before, its_row, its_time), (id, row, time) in pairwise(frames):
-            if time >= moment[2] and len(frames) < _MOST_NEAR:
+            if time >= moment[2] and len(frames) < _MOST_NEAR and {before, id} & settling:
                 soon = time - its_time <= SECONDS_APART
                 alike = soon and shape(row) @ shape(its_row) >= LEAST_CORRELATION
                 links[id] = before if alike else None
