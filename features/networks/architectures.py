@@ -16,8 +16,8 @@ IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 
 
-def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
-    """Maps patches to the middle block's mean patch token, then all the last block's tokens."""
+def dinov2_graphs(weights: Weights, *, quantised: bool = True) -> tuple[bytes, bytes]:
+    """Its two halves. The first maps patches to their mean normed token, then all its tokens."""
 
     def layer(name: str) -> Affine:
         return Affine.named(weights, name)
@@ -44,10 +44,15 @@ def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
     )
     blocks = [block(f"encoder.layer.{n}") for n in range(LAYERS)]
     halfway = graph.encoder(tokens, blocks[: LAYERS // 2])
-    last = graph.norm(graph.encoder(halfway, blocks[LAYERS // 2 :]), layer("layernorm"))
     patches = graph.node("Slice", halfway, np.array([1]), np.array([2**30]), np.array([1]))
     scene = graph.node("ReduceMean", graph.norm(patches, layer("layernorm")), np.array([1]))
-    return graph.serialise(graph.node("Concat", scene, last, axis=1))
+    early = graph.serialise(graph.node("Concat", scene, halfway, axis=1))
+
+    graph = Graph(heads=6, gelu="none", quantised=quantised)
+    tokens = graph.input("tokens", np.float32, [1, "count", positions.shape[-1]])
+    bias = graph.input("bias", np.float32, [1, 1, "count", "count"])
+    tokens = graph.encoder(tokens, blocks[LAYERS // 2 :], bias=bias)
+    return early, graph.serialise(graph.norm(tokens, layer("layernorm")))
 
 
 def siglip_image_graph(weights: Weights, *, quantised: bool = True) -> bytes:
@@ -120,7 +125,8 @@ def _positions(graph: Graph, trained: np.ndarray) -> str:
 
 
 def subject_files(sources: Mapping[str, Path]) -> Files:
-    yield subject.GRAPH, dinov2_graph(load_file(sources["model.safetensors"]))
+    graphs = dinov2_graphs(load_file(sources["model.safetensors"]))
+    yield from zip(subject.GRAPHS, graphs, strict=True)
 
 
 def words_files(sources: Mapping[str, Path]) -> Files:
