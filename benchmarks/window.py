@@ -16,9 +16,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
+ALBUM = "A benchmark's album"
 ROUNDS = 10
 SCROLL_FRAMES = 240
 INDEXING_SECONDS = 20
@@ -70,10 +72,10 @@ class Bench:
         usage = psutil.Process().memory_info()
         self.memory = max(self.memory, usage.rss - getattr(usage, "shared", 0))
 
-    def until_painted(self, command: str) -> float:
+    def until_painted(self, command: str | Callable[[], object]) -> float:
         """Seconds from a command to a page of other photos, every one with its picture."""
         before, began = self.grid.photos.tiles, time.perf_counter()
-        self.window.commands[command].trigger()
+        self.window.commands[command].trigger() if isinstance(command, str) else command()
         self.wait(lambda: self.grid.photos.tiles is not before and len(self.grid.photos.tiles))
         paints = self.paints
         self.wait(lambda: self.paints > paints)
@@ -89,6 +91,36 @@ class Bench:
             seconds.append(self.until_painted("refine"))
             self.settle()
         return seconds
+
+    def views(self) -> Iterator[tuple[str, float]]:
+        """Seconds to each view's first page. The album holds a tenth of the collection."""
+        from morelike.app.window.state.view_content import View
+        from morelike.core import Filter
+
+        collection = self.window.session.collection
+        listing = collection.browse()
+        collection.work.albums.add(ALBUM, (hit.photo for hit in listing[: len(listing) // 10]))
+        album = partial(self.window.navigation.visit, View.ALBUM, Filter(album=ALBUM))
+        try:
+            for name in ("explore", "dates", "folders", "album"):
+                self.settle()
+                yield name, self.until_painted(album if name == "album" else name)
+            self.until_painted("results")
+        finally:
+            collection.work.delete(ALBUM)
+
+    def map(self) -> float:
+        """Seconds from choosing its tab to the map."""
+        slot, tasks = self.window.panel_slot, self.window.services.tasks
+        slot.toggle()
+        self.settle()
+        began = time.perf_counter()
+        slot.panel.tabs.setCurrentWidget(slot.panel.tabs.widget(1))
+        self.idle(0.005)
+        self.wait(lambda: tasks.idle)
+        taken = time.perf_counter() - began
+        slot.toggle()
+        return taken
 
     def scroll(self, going_on: Callable[[int], bool]) -> float:
         """The longest stall through fast scrolling, with three jumps to anywhere a second."""
@@ -160,6 +192,8 @@ def measure(folder: Path, photos: Path, launched: float) -> dict[str, float | No
             first, sharp = bench.viewer()
             figures |= {"viewer_first_ms": 1000 * first, "viewer_sharp_ms": sharp and 1000 * sharp}
             figures["memory_less_mapped_mb"] = bench.memory / 1e6
+            figures |= {f"{name}_page_ms": 1000 * taken for name, taken in bench.views()}
+            figures["map_ms"] = 1000 * bench.map()
             os.environ["MORELIKE_HOME"] = scratch
             figures["stall_while_indexing_ms"] = 1000 * bench.scroll_while_indexing(photos)
             window.services.settings["last_collection"] = collection.id

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...features.compiled import kernel
 from ...features.look.names import CELLS, EDGE_DIRECTIONS, columns_of
 from ..library.snapshot import BLOCK_ROWS, MatrixView, Snapshot
+from ..threads import shared_out
 
 _CELLS, _DIRECTIONS = len(CELLS), len(EDGE_DIRECTIONS)
 _LAYOUT = columns_of("layout")  # the brightness of each cell, then two planes of colour
@@ -65,12 +66,15 @@ def candidate_sets(snapshot: Snapshot) -> list[NDArray[np.int64]]:
     rows = np.flatnonzero(detailed & snapshot.live[: matrix.count])
     parents, sizes = np.arange(matrix.count), np.ones(matrix.count, np.int64)
     content = snapshot.keys[rows] >> np.uint64(64 - _CONTENT_BITS)
+
+    def in_order(shape: NDArray[np.uint64]) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
+        keys = shape[rows] | content
+        order = np.argsort(keys)
+        return rows[order], keys[order] >> np.uint64(_GRID_SHIFT)
+
     for seed in range(_STANDARD_TURNS):
-        for shape in _shape_keys(matrix, np.random.default_rng(seed)):
-            keys = shape[rows] | content
-            order = np.argsort(keys)
-            buckets = keys[order] >> np.uint64(_GRID_SHIFT)
-            _join_neighbours(matrix.rows, *_TURNS, rows[order], buckets, parents, sizes)
+        for ordered in shared_out(in_order, _shape_keys(matrix, np.random.default_rng(seed))):
+            _join_neighbours(matrix.rows, *_TURNS, *ordered, parents, sizes)
     while not np.array_equal(above := parents[parents], parents):
         parents = above
     grouped = np.flatnonzero(sizes[parents] > 1)

@@ -16,8 +16,8 @@ from ..library.reading.subset import subset_of
 from ..library.shot_names import folded, shot_folder, shot_name
 from ..photos import Photo
 from . import sketches
-from .candidates import candidate_sets
 from .comparisons import Comparisons, Inquiry
+from .kept_candidates import kept_candidate_sets
 from .originals import Content, Findings, Originals
 
 # How many groups a content is compared with, so that the work stays linear. Thumbnails of another
@@ -45,7 +45,7 @@ def duplicate_groups(
 def _candidate_files(view: IndexView, where: Filter | None) -> list[list[int]]:
     """Sets of file ids. No file is a duplicate of one in another set."""
     subset = subset_of(view, where, stacked=False)
-    near = candidate_sets(view.snapshot)
+    near = kept_candidate_sets(view)
     only_exact = subset.sizes > 1
     for rows in near:
         only_exact[rows] = False

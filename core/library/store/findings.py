@@ -12,10 +12,11 @@ from typing import TypeAlias
 from . import catalogue
 
 FILE = "findings.sqlite"
-_TABLE = """
+_TABLES = """
 CREATE TABLE IF NOT EXISTS findings (
     first BLOB, second BLOB, question TEXT, answer TEXT, PRIMARY KEY (first, second, question)
-) WITHOUT ROWID
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS candidates (rule TEXT PRIMARY KEY, marks BLOB, rows BLOB, ends BLOB);
 """
 
 Question: TypeAlias = tuple[bytes, bytes, str]  # two fingerprints, and what was asked about them
@@ -41,6 +42,19 @@ def save(index: Path, answers: Mapping[Question, str]) -> None:
             db.executemany("INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?)", rows)
 
 
+def load_candidates(index: Path, rule: str) -> tuple[bytes, bytes, bytes] | None:
+    with suppress(sqlite3.DatabaseError, OSError), _opened(index) as db:
+        query = "SELECT marks, rows, ends FROM candidates WHERE rule = ?"
+        return db.execute(query, (rule,)).fetchone()
+    return None
+
+
+def save_candidates(index: Path, rule: str, *arrays: bytes) -> None:
+    with suppress(sqlite3.DatabaseError, OSError), _opened(index) as db:
+        db.execute("DELETE FROM candidates")
+        db.execute("INSERT INTO candidates VALUES (?, ?, ?, ?)", (rule, *arrays))
+
+
 def erase_orphans(index: Path, contents: sqlite3.Connection) -> None:
     """Erase the answers about contents that the catalogue no longer has."""
     if not (index / FILE).exists():
@@ -49,6 +63,7 @@ def erase_orphans(index: Path, contents: sqlite3.Connection) -> None:
         with _opened(index) as db:
             db.create_function("is_indexed", 1, lambda each: _is_indexed(contents, each))
             db.execute("DELETE FROM findings WHERE NOT (is_indexed(first) AND is_indexed(second))")
+            db.execute("DELETE FROM candidates")
     except sqlite3.DatabaseError:
         _delete(index)
 
@@ -64,7 +79,7 @@ def _opened(index: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(index / FILE)) as db, db:
             db.execute("PRAGMA secure_delete = ON")
-            db.execute(_TABLE)
+            db.executescript(_TABLES)
             yield db
     except sqlite3.DatabaseError as error:
         if not isinstance(error, sqlite3.OperationalError):  # damaged, not just locked or full

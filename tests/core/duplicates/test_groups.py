@@ -12,7 +12,7 @@ from pictures import picture
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 from morelike.core import Collection
-from morelike.core.duplicates import originals, sketches
+from morelike.core.duplicates import kept_candidates, originals, sketches
 from morelike.core.library.indexing import pool
 from morelike.core.library.store import findings
 
@@ -234,3 +234,18 @@ def test_progress_reaches_its_total_and_cancelling_keeps_what_is_confirmed(colle
     assert steps[-1] == (6, 6)
     groups = collection.duplicates(lambda done, _: done >= 2 and cancel.set(), cancel)
     assert (len(groups), groups.cancelled) == (1, True)
+
+
+def test_candidates_are_sought_again_only_when_photos_arrive(collection, root, monkeypatch):
+    searches, search = [], kept_candidates.candidate_sets
+    monkeypatch.setattr(
+        kept_candidates, "candidate_sets", lambda s: searches.append(1) or search(s)
+    )
+    save(root / "a.jpg"), save(root / "b.jpg", SMALL), save(root / "c.jpg", SMALL, quality=85)
+    assert found(collection) == found(collection) == [["a.jpg", "b.jpg", "c.jpg"]]
+    (root / "b.jpg").unlink()
+    assert found(collection) == [["a.jpg", "c.jpg"]]
+    assert len(searches) == 1
+    save(root / "d.jpg", quality=80)
+    assert found(collection) == [["a.jpg", "d.jpg", "c.jpg"]]
+    assert len(searches) == 2
