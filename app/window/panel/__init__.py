@@ -1,1 +1,1 @@
-"""The side panel: the method menu, and the tabs Why, Compare, Evaluate and Judge."""
+"""The side panel: the method menu, and the tabs Why, Map, Compare, Evaluate and Judge."""

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QWidget
 
-from ..widgets.controls import STRETCH, button, label, row
+from ..widgets.controls import STRETCH, button, row
 from .host import PanelHost
+from .round_stepper import RoundStepper
 from .slot import PanelSlot
 
 PAGES = ("Photos", "Why", "Map", "Compare", "Evaluate", "Judge")
@@ -28,20 +28,14 @@ class Presentation(QFrame):
         for each in self.pages:
             each.setCheckable(True)
         session, text = host.session, host.actions.text_button
-        self._round = label()
-        self._earlier, self._later = (
-            button(arrow, lambda by=by: session.go_to_round(host.state.index + by), role="flat")
-            for arrow, by in (("←", -1), ("→", 1))
-        )
         self._mark = button("Mark page", self._mark_page, role="flat")
-        rounds = (self._earlier, self._round, self._later)
+        rounds = RoundStepper(session, role="flat")
         acts = (self._mark, text("refine", "Refine", primary=True), text("present", "Leave"))
         self.setLayout(
-            row(*self.pages, STRETCH, *rounds, STRETCH, *acts, margins=(8, 6, 8, 6), spacing=2)
+            row(*self.pages, STRETCH, rounds, STRETCH, *acts, margins=(8, 6, 8, 6), spacing=2)
         )
         self.setProperty("role", "toolbar")
-        for signal in (session.changed, host.current.tiles_changed):
-            signal.connect(self._follow)
+        host.current.tiles_changed.connect(self._enable_marking)
         session.collection_changed.connect(lambda: self.is_on and self.toggle())
         self.hide()
 
@@ -53,15 +47,19 @@ class Presentation(QFrame):
             return
         for place, each in enumerate(self.pages):
             each.setChecked(place == at)
-        # Hidden, the photos keep their size, and so their page, which Evaluate scores.
-        self._photos.setMinimumSize(self._photos.size() if at else QSize(0, 0))
         self._host.services.toast.hide()
-        self._photos.setVisible(at == 0)
+        self._show_photos(at == 0)
         self._slot.setVisible(at > 0)
         if at:
             panel.tabs.setCurrentIndex(at - 1)
         else:
             self._host.current.focus_wanted.emit()
+
+    def _show_photos(self, shown: bool) -> None:
+        # The splitter gives a hidden widget no width. The grid must keep the page Evaluate scores.
+        if layout := self._photos.layout():
+            layout.setEnabled(shown)
+        self._photos.setVisible(shown)
 
     def _switch(self) -> None:
         assert self._slot.panel
@@ -71,20 +69,18 @@ class Presentation(QFrame):
             part.setVisible(not on)
         self._slot.panel.show_only_the_tab(on)
         self._host.services.theme.enlarge(on)
-        self._photos.setMinimumSize(0, 0)
-        self._photos.show()
-        self.show_page(0) if on else self._slot.open_beside()
+        self._show_photos(True)
+        if on:
+            self.show_page(0)
+        else:
+            self._slot.open_beside()
         self._host.actions.refresh()
-        self._follow()
+        self._enable_marking()
 
     def _mark_page(self) -> None:
         if panel := self._slot.panel:
             panel.evaluate.view.mark_page()
 
-    def _follow(self) -> None:
-        state, panel = self._host.state, self._slot.panel
-        if self.is_on and panel:
-            self._round.setText(f"Round {state.round_number}" if state.rounds else "")
-            self._earlier.setEnabled(state.index > 0)
-            self._later.setEnabled(state.index < len(state.rounds) - 1)
+    def _enable_marking(self) -> None:
+        if panel := self._slot.panel:
             self._mark.setEnabled(panel.notes.label is not None)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabWidget, QWidget
 from ....core.evaluation.replay import Replay, export_search, replay_search
 from ....core.text import counted
 from ..support.text import listed
-from ..widgets.controls import STRETCH, button, column, frame, label, menu_button, named, row
+from ..widgets.controls import STRETCH, column, frame, menu_button, named, row
 from ..widgets.dialogs import choose_files, choose_new_file, tell
 from .compare import CompareTab
 from .evaluate import EvaluateTab
@@ -16,6 +16,8 @@ from .host import PanelHost
 from .label_source import LabelSource
 from .map import MapTab
 from .method_menu import MethodMenu
+from .presentation import PAGES
+from .round_stepper import RoundStepper
 from .studies import StudiesTab
 from .tile_notes import TileNotes
 from .why import WhyTab
@@ -30,46 +32,32 @@ class SidePanel(QWidget):
         self.labels = LabelSource(host, self)
         self.method_menu = MethodMenu(host, self.labels)
         self.notes = notes = TileNotes(host)
-        self.why, self.map, self.compare = (
-            WhyTab(host),
-            MapTab(host, notes),
-            CompareTab(host, notes),
-        )
+        self.why, self.map = WhyTab(host), MapTab(host, notes)
+        self.compare = CompareTab(host, notes)
         self.evaluate, self.judge = EvaluateTab(host, self.labels, notes), StudiesTab(host)
         self.tabs = named(QTabWidget(documentMode=True), "Side panel")
         self.tabs.tabBar().setDrawBase(False)
-        pages = {"Why": self.why, "Map": self.map, "Compare": self.compare}
-        for name, page in (pages | {"Evaluate": self.evaluate, "Judge": self.judge}).items():
+        pages = self.why, self.map, self.compare, self.evaluate, self.judge
+        for name, page in zip(PAGES[1:], pages, strict=True):
             self.tabs.addTab(_scrolling(page), name)
 
-        self.earlier = button("←", lambda: host.session.go_to_round(host.state.index - 1))
-        self.later = button("→", lambda: host.session.go_to_round(host.state.index + 1))
-        for step, name in ((self.earlier, "Previous round"), (self.later, "Next round")):
-            step.setAccessibleName(name)
-            step.setToolTip(name)
-        self.round = label()
         self.commands = QMenu(self)
         self._export_action = self.commands.addAction("Export this search…", self._export)
         self._replay_action = self.commands.addAction("Replay a search…", self._replay)
         file_menu = menu_button("File", self.commands)
         present = host.actions.text_button("present", "Present")
-        self._rounds = frame(
-            row(self.earlier, self.round, self.later, STRETCH, present, file_menu, spacing=2)
-        )
-        self.setLayout(column(self.method_menu, self.tabs, self._rounds, margins=(12, 10, 12, 6)))
+        rounds = RoundStepper(host.session, placeholder="No round yet")
+        self._footer = frame(row(rounds, STRETCH, present, file_menu, spacing=2))
+        self.setLayout(column(self.method_menu, self.tabs, self._footer, margins=(12, 10, 12, 6)))
         host.session.changed.connect(self._follow)
         self._follow()
 
     def show_only_the_tab(self, only: bool) -> None:
-        for part in (self.method_menu, self.tabs.tabBar(), self._rounds):
+        for part in (self.method_menu, self.tabs.tabBar(), self._footer):
             part.setVisible(not only)
 
     def _follow(self) -> None:
-        at, count = self._host.state.index, len(self._host.state.rounds)
-        self.round.setText(f" Round {self._host.state.round_number} " if count else "No round yet")
-        self.earlier.setEnabled(at > 0)
-        self.later.setEnabled(at < count - 1)
-        self._export_action.setEnabled(count > 0)
+        self._export_action.setEnabled(bool(self._host.state.rounds))
         self._replay_action.setEnabled(self._host.collection is not None)
 
     def _export(self) -> None:
