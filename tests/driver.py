@@ -192,7 +192,7 @@ class Driver:
         if data is not what:
             data.setUrls([QUrl.fromLocalFile(what) if isinstance(what, Path) else QUrl(what)])
         on = on or self.window
-        point = on.mapTo(self.window, on.rect().center())
+        point = on.mapTo(self.window, on.rect().center()).toPointF()
         offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
         for kind in (QDragEnterEvent, QDropEvent):
             event = kind(point, offered, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
