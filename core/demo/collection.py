@@ -58,7 +58,9 @@ def demo_labels(
         subject, (treatment, _, number) = path.parent.name, path.stem.rpartition(" ")
         if what != "things":
             return subject if what == "subject" else treatment
-        return [subject] if subject in _named("thing") else _things(subject, treatment, number)
+        return (
+            [subject] if subject in _subjects_as("thing") else _things(subject, treatment, number)
+        )
 
     return {path: label(path) for path in collection.paths()}
 
@@ -74,7 +76,7 @@ def demo_description() -> str:
     )
 
 
-def _named(role: str) -> list[str]:
+def _subjects_as(role: str) -> list[str]:
     return [name for name, subject in _recipe()["subjects"].items() if subject.get(role)]
 
 
@@ -83,7 +85,7 @@ def _things(ground: str, treatment: str, number: str) -> list[str]:
     if not number.isdecimal() or int(number) <= _recipe()["crops"]:
         return []
     random = Random(f"{ground} {treatment} {number}")
-    return random.sample(_named("thing"), random.choice((1, 1, 2, 2, 2, 3)))
+    return random.sample(_subjects_as("thing"), random.choice((1, 1, 2, 2, 2, 3)))
 
 
 @cache
@@ -93,7 +95,9 @@ def _recipe() -> dict[str, Any]:
 
 def _count() -> int:
     recipe = _recipe()
-    each = len(recipe["subjects"]) * recipe["crops"] + len(_named("ground")) * recipe["scenes"]
+    each = (
+        len(recipe["subjects"]) * recipe["crops"] + len(_subjects_as("ground")) * recipe["scenes"]
+    )
     return each * len(recipe["treatments"])
 
 
@@ -124,9 +128,9 @@ def _make_photos(progress: Callable[[int, int], object] | None) -> None:
 
 
 def _source(name: str) -> "Image.Image":
-    from .pictures import finer, source_picture
+    from .pictures import enlarged, source_picture
 
-    return finer(source_picture(_recipe()["subjects"][name]))
+    return enlarged(source_picture(_recipe()["subjects"][name]))
 
 
 def _make_subject(photos: Path, sources: "dict[str, Image.Image]", name: str) -> int:
@@ -136,7 +140,7 @@ def _make_subject(photos: Path, sources: "dict[str, Image.Image]", name: str) ->
     subjects, folder = _recipe()["subjects"], photos / name
     folder.mkdir(parents=True, exist_ok=True)
     random, count = Random(name), 0
-    each = _recipe()["crops"] + _recipe()["scenes"] * (name in _named("ground"))
+    each = _recipe()["crops"] + _recipe()["scenes"] * (name in _subjects_as("ground"))
     for label, treatment in _recipe()["treatments"].items():
         for number in range(1, each + 1):
             things = _things(name, label, str(number))

@@ -15,7 +15,7 @@ from ...features.decoding import decode
 Recipe = Mapping[str, Any]
 
 _SIZES = ((480, 320), (480, 360), (480, 320), (400, 400), (480, 360), (384, 480))
-_FINER = 2  # enlarged once and well, a photograph can be cropped many times with a quick filter
+_ENLARGEMENT = 2  # done once and well, so that the many crops can use a quick filter
 
 
 def source_picture(subject: Recipe) -> Image.Image:
@@ -35,7 +35,7 @@ def crop(
     """One of the subject's views, a little shifted, zoomed and tilted, within the photograph."""
     x, y, side = subject["views"][number % len(subject["views"])]
     width, height = random.choice(_SIZES[:2] if wide else _SIZES)
-    room = source.width / _FINER, source.height / _FINER
+    room = source.width / _ENLARGEMENT, source.height / _ENLARGEMENT
     angle = math.radians(random.uniform(-1, 1) * subject.get("tilt", 0))
     cos, sin = math.cos(angle), math.sin(angle)
     across, down = width * cos + height * abs(sin), width * abs(sin) + height * cos
@@ -48,7 +48,7 @@ def crop(
 
     x, y = placed(x, across, room[0]), placed(y, down, room[1])
     y = min(y, subject.get("top", y) + step * down / 2)
-    x, y, cos, sin = (_FINER * length for length in (x, y, step * cos, step * sin))
+    x, y, cos, sin = (_ENLARGEMENT * length for length in (x, y, step * cos, step * sin))
     left, top = x - (cos * width - sin * height) / 2, y - (sin * width + cos * height) / 2
     matrix = cos, -sin, left, sin, cos, top
     image = source.transform(
@@ -64,9 +64,9 @@ def treated(image: Image.Image, treatment: Recipe) -> Image.Image:
     return Image.blend(_painted(image, treatment["ramp"]), image, treatment["colour"])
 
 
-def finer(image: Image.Image) -> Image.Image:
+def enlarged(image: Image.Image) -> Image.Image:
     """A whole photograph, ready for `crop`."""
-    return ImageOps.scale(image, _FINER, Image.Resampling.LANCZOS)
+    return ImageOps.scale(image, _ENLARGEMENT, Image.Resampling.LANCZOS)
 
 
 def _painted(image: Image.Image, ramp: Sequence[str]) -> Image.Image:

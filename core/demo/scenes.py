@@ -19,7 +19,9 @@ def with_prints(ground: Image.Image, photos: Sequence[Image.Image], random: Rand
     wander = 0.17 if len(photos) == 1 else 0.03
     for photo, (x, y) in zip(photos, PLACES[len(photos)], strict=True):
         side = round(ground.width * SIDES[len(photos)] * random.uniform(0.85, 1.05))
-        laid = _print(ImageOps.contain(photo, (side, round(0.85 * side))), random.uniform(-18, 18))
+        laid = _framed_print(
+            ImageOps.contain(photo, (side, round(0.85 * side))), random.uniform(-18, 18)
+        )
         x, y = (each + random.uniform(-wander, wander) for each in (x, 1 - y if flip else y))
         left, top = (
             round(x * scene.width - laid.width / 2),
@@ -31,7 +33,7 @@ def with_prints(ground: Image.Image, photos: Sequence[Image.Image], random: Rand
     return scene
 
 
-def _print(photo: Image.Image, degrees: float) -> Image.Image:
+def _framed_print(photo: Image.Image, degrees: float) -> Image.Image:
     framed = ImageOps.expand(photo, round(BORDER * max(photo.size)), PAPER).convert("RGBA")
     framed = ImageOps.expand(framed, 8, (247, 244, 236, 0))  # room for a smooth edge and a shadow
     return framed.rotate(degrees, Image.Resampling.BICUBIC, expand=True)

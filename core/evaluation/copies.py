@@ -12,10 +12,10 @@ class StackMembers:
 
     def __init__(self, collection: Collection) -> None:
         stacks = collection.browse(stacked=True)
-        self.spare = len(collection.browse()) - len(stacks)
+        self.extra_files = len(collection.browse()) - len(stacks)
         self._stacks: dict[Path, list[Path]] = {}
         self._labels: dict[Label, Label] = {}
-        for hit in stacks if self.spare else ():
+        for hit in stacks if self.extra_files else ():
             if hit.stack:
                 photos = sorted((hit.photo, *hit.stack), key=lambda p: (p.format == "raw", p.path))
                 paths = [photo.path for photo in photos]

@@ -31,13 +31,13 @@ def fit_relieff(
     The photos in `without` are left out, so that they can serve as queries. So are photos with
     several labels, since ReliefF needs one class for each.
     """
-    chance = random.Random(0)
-    sampled = chance.sample(list(labels.values()), min(len(labels), MAX_LABELS))
+    rng = random.Random(0)
+    sampled = rng.sample(list(labels.values()), min(len(labels), MAX_LABELS))
     share = MAX_PHOTOS / max(1, sum(label.size for label in sampled))
     classes = {
         path: label.name
         for label in sampled
-        for path in label.sample(chance, math.ceil(share * label.size))
+        for path in label.sample(rng, math.ceil(share * label.size))
         if path not in without and sum(bool(each.verdict(path)) for each in sampled) == 1
     }
     if len(set(classes.values())) < 2:

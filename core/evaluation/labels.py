@@ -19,7 +19,7 @@ from ..filters import Filter
 from ..search.listings import Listing
 from ..text import counted
 from .label_files import read_file
-from .label_files.rows import LabelError, Reading, Row, some
+from .label_files.rows import LabelError, LabelFile, Row, first_few
 from .photo_names import PhotoFinder, folded, measured_folders
 
 
@@ -36,7 +36,7 @@ class Source:
     def describe(self, most: int | None = None) -> str:
         """How the labels were read, and the sizes of the first `most`."""
         sizes = [f"{name} ({size:,})" for name, size in self.sizes.items()]
-        sized = f"{counted(len(sizes), 'label')}: {some(sizes, most or len(sizes))}."
+        sized = f"{counted(len(sizes), 'label')}: {first_few(sizes, most or len(sizes))}."
         return " ".join([*self.notes, sized])
 
 
@@ -60,9 +60,9 @@ class Label(ABC):
     def irrelevant(self) -> list[Path]:
         """The photos judged not to be relevant, sorted."""
 
-    def sample(self, chance: Random, count: int) -> list[Path]:
+    def sample(self, rng: Random, count: int) -> list[Path]:
         """Up to `count` different relevant photos."""
-        return chance.sample(self.relevant(), min(count, self.size))
+        return rng.sample(self.relevant(), min(count, self.size))
 
     def counted_as(self, path: Path) -> Path:
         """The file that stands for this one and its copies."""
@@ -119,12 +119,12 @@ class FolderLabel(Label):
     def relevant(self) -> list[Path]:
         return [hit.path for listing, size in self._listings() for hit in listing[:size]]
 
-    def sample(self, chance: Random, count: int) -> list[Path]:
+    def sample(self, rng: Random, count: int) -> list[Path]:
         if len(self._sizes) > 1:
-            return super().sample(chance, count)
+            return super().sample(rng, count)
         ((listing, size),) = self._listings()
         places = range(min(size, len(listing)))
-        return [listing[at].path for at in chance.sample(places, min(count, len(places)))]
+        return [listing[at].path for at in rng.sample(places, min(count, len(places)))]
 
     def irrelevant(self) -> list[Path]:
         return sorted((p for p in self._collection.paths() if self.verdict(p) is False), key=str)
@@ -196,51 +196,51 @@ def _folder_labels(collection: Collection) -> Labels:
 
 def _file_labels(collection: Collection, file: Path) -> Labels:
     finder = PhotoFinder(collection)
-    reading = read_file(file, finder.is_photo)
-    lines = dict(reading.listed)
-    for row in reading.rows:
+    parsed = read_file(file, finder.is_photo)
+    lines = dict(parsed.listed)
+    for row in parsed.rows:
         lines.setdefault(row.photo, row.line)
-    paths = finder.find_all(file, lines, may_lack=reading.sizes is not None)
+    paths = finder.find_all(file, lines, may_lack=parsed.sizes is not None)
     lacking = [repr(name) for name in lines if name not in paths]
-    rows = _rows_by_label(file, reading, paths)
+    rows = _rows_by_label(file, parsed, paths)
     if not rows:
         problem = "the collection has none of the photos that it labels"
-        raise LabelError(file, None, f"{problem}, such as {reading.rows[0].photo!r}")
+        raise LabelError(file, None, f"{problem}, such as {parsed.rows[0].photo!r}")
 
-    listed = {paths[name] for name in reading.listed if name in paths}
-    turned = _turned(collection, reading, paths)
+    listed = {paths[name] for name in parsed.listed if name in paths}
+    rotated = _rotated_photos(collection, parsed, paths)
     labels = [
         ListedLabel(
             name,
             {path for path, row in rows[name].items() if row.relevant},
             listed or set(rows[name]),
             {path for path, row in rows[name].items() if row.relevant is None},
-            {path: row.box for path, row in rows[name].items() if row.box and path not in turned},
+            {path: row.box for path, row in rows[name].items() if row.box and path not in rotated},
         )
         for name in sorted(rows, key=folded)
     ]
     names = {path: collection.relative_name(path) for path in paths.values()}
-    notes = list(reading.notes)
+    notes = list(parsed.notes)
     if lacking:
         notes.append(
-            f"Not in the collection: {counted(len(lacking), 'image')} ({some(lacking, 3)})."
+            f"Not in the collection: {counted(len(lacking), 'image')} ({first_few(lacking, 3)})."
         )
     if unlisted := len(finder) - len(names):
         notes.append(f"Unjudged, since the file does not label them: {counted(unlisted)}.")
-    if turned:
+    if rotated:
         notes.append(
-            f"Left without boxes, since turned from the file's size: {counted(len(turned))}."
+            f"Left without boxes, since turned from the file's size: {counted(len(rotated))}."
         )
     checksum = xxh3_64(b"".join(label.fingerprint(names) for label in labels)).hexdigest()
     return _with_source(labels, file.name, len(finder), notes, checksum)
 
 
 def _rows_by_label(
-    file: Path, reading: Reading, paths: Mapping[str, Path]
+    file: Path, parsed: LabelFile, paths: Mapping[str, Path]
 ) -> dict[str, dict[Path, Row]]:
     spellings: dict[str, str] = {}
     rows: dict[str, dict[Path, Row]] = defaultdict(dict)
-    for row in reading.rows:
+    for row in parsed.rows:
         if path := paths.get(row.photo):
             name = spellings.setdefault(_label_key(row.label), row.label)
             earlier = rows[name].setdefault(path, row)
@@ -257,11 +257,13 @@ def _label_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".\0")
 
 
-def _turned(collection: Collection, reading: Reading, paths: Mapping[str, Path]) -> set[Path]:
+def _rotated_photos(
+    collection: Collection, parsed: LabelFile, paths: Mapping[str, Path]
+) -> set[Path]:
     """The photos that are upright here and on their side in the file, or the reverse."""
     return {
         photo.path
-        for name, (width, height) in (reading.sizes or {}).items()
+        for name, (width, height) in (parsed.sizes or {}).items()
         if name in paths
         and (photo := collection.photo(paths[name]))
         and (photo.width - photo.height) * (width - height) < 0

@@ -12,7 +12,7 @@ from .labels import Label, Labels
 from .measures import Verdicts
 from .trials import depth_for
 
-LEAST_DEPTH = 3000
+MIN_LIST_DEPTH = 3000
 
 
 class LiveScores(NamedTuple):
@@ -51,7 +51,7 @@ class LiveScorer:
 
     def score(self, collection: Collection, rounds: Sequence[Search], label: Label) -> LiveScores:
         state, label = (collection.id, collection.version), self.counted_once(collection, label)
-        depth = max(LEAST_DEPTH, depth_for(label.size))
+        depth = max(MIN_LIST_DEPTH, depth_for(label.size))
         keys = [(*state, search, depth) for search in rounds]
         self._rankings = {
             key: self._rankings.get(key)

@@ -11,7 +11,7 @@ from ..work import Search
 from ..work.settings import from_settings, to_settings
 
 
-class Entry(NamedTuple):
+class PhotoEntry(NamedTuple):
     path: str
     fingerprint: str
 
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
 def as_written(collection: Collection, search: Search) -> dict[str, Any]:
     def example(each: Photo | Picture) -> dict[str, Any]:
         if isinstance(each, Photo):
-            return Entry(each.relative, each.fingerprint)._asdict()
+            return PhotoEntry(each.relative, each.fingerprint)._asdict()
         written: dict[str, Any] = {"name": each.name, "jpeg": b64encode(each.thumbnail).decode()}
         if each.box is None:
             return written
@@ -62,7 +62,7 @@ def _example(
         whole = collection.thumbnail_bytes(on) if is_photo else on.thumbnail
         box = checked_box(written["box"])
         return replace(picture, box=box, whole=whole, source=on.ref if is_photo else None)
-    name, fingerprint = Entry(**written)
+    name, fingerprint = PhotoEntry(**written)
     path = collection.path_of(name)
     in_place = collection.photo(path) if path else None
     if in_place and in_place.fingerprint == fingerprint:

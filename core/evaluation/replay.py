@@ -11,7 +11,7 @@ from ..collection import Collection
 from ..migrations import migrated
 from ..output_files import write_text
 from ..work import Search
-from .portable import Entry, as_written, from_written
+from .portable import PhotoEntry, as_written, from_written
 from .provenance import contents_checksum, morelike_version
 
 FORMAT = "morelike-search"
@@ -85,7 +85,7 @@ def replay_search(collection: Collection, file: Path) -> Replay:
         content = _read(file)
         changes += _IndexState.of(collection).changes_since(_IndexState(**content["collection"]))
         rounds = [from_written(collection, written, changes) for written in content["rounds"]]
-        recorded = [[Entry(**hit) for hit in each["ranking"]] for each in content["rounds"]]
+        recorded = [[PhotoEntry(**hit) for hit in each["ranking"]] for each in content["rounds"]]
     except OSError as error:
         raise MorelikeError(f"Cannot read {file}: {error.strerror or error}") from error
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -113,12 +113,12 @@ def _read(file: Path) -> dict[str, Any]:
     return content
 
 
-def _ranking(collection: Collection, search: Search) -> list[Entry]:
+def _ranking(collection: Collection, search: Search) -> list[PhotoEntry]:
     hits = () if search.is_empty else search.run(collection)[:RECORDED]
-    return [Entry(hit.photo.relative, hit.photo.fingerprint) for hit in hits]
+    return [PhotoEntry(hit.photo.relative, hit.photo.fingerprint) for hit in hits]
 
 
-def _difference(then: Sequence[Entry], now: Sequence[Entry]) -> str:
+def _difference(then: Sequence[PhotoEntry], now: Sequence[PhotoEntry]) -> str:
     """Photos are compared by content, so a renamed one makes no difference."""
     before, after = ([entry.fingerprint for entry in side] for side in (then, now))
     if before == after:

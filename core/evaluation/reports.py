@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -98,15 +98,14 @@ def facts(evaluation: Evaluation, most_labels: int | None = None) -> dict[str, s
         for name, setup in evaluation.setups.items()
     )
     searched = len({query.label.name for query in evaluation.queries})
-    seed = _seed(evaluation)
+    seed, sources = _seed(evaluation), _sources(evaluation)
     known = evaluation.made.facts() | {
         "Methods": "; ".join(methods),
-        "Labels": " ".join(f"{s.name}. {s.describe(most_labels)}" for s in _sources(evaluation)),
+        "Labels": " ".join(f"{s.name}. {s.describe(most_labels)}" for s in sources),
         "Searches": f"{len(evaluation.queries):,} for {counted(searched, 'label')}, from "
         f"{_start(evaluation)}{'' if seed is None else f', picked with seed {seed}'}",
         "User": describe_user(evaluation.user),
     }
-    sources = _sources(evaluation)
     if common := [n for each in sources for n, size in each.sizes.items() if size == each.photos]:
         known["Not searched, since every photo has them"] = ", ".join(common)
     if evaluation.copies:
@@ -144,10 +143,10 @@ def tables(evaluation: Evaluation) -> list[Table]:
         note += " That is shallow for labels this large, and lowers their average precision."
     header = ["Method", "Round", *titles.values(), "Scorer that ran"]
     by_round = Table("Scores by round", header, rows, [note])
-    return [by_round, _summary(evaluation), *_stopping(evaluation)]
+    return [by_round, _summary(evaluation), *_stopping_tables(evaluation)]
 
 
-def _stopping(evaluation: Evaluation) -> list[Table]:
+def _stopping_tables(evaluation: Evaluation) -> list[Table]:
     rows = [
         [method, str(round_), f"{marks:.1f}", str(f1)]
         for method in evaluation.trials
@@ -163,7 +162,7 @@ def _stopping(evaluation: Evaluation) -> list[Table]:
 def _summary(evaluation: Evaluation) -> Table:
     differences, rows = _differences(evaluation), []
     for method, trials in evaluation.trials.items():
-        row = [method, *effort([trial.rounds_to_find for trial in trials])]
+        row = [method, *rounds_and_failures([trial.rounds_to_find for trial in trials])]
         if gap := differences.get(method):
             row += [str(gap.lead), f"{gap.wins} / {gap.losses}", f"{gap.p_value:.4f}"]
         elif differences:
@@ -177,7 +176,7 @@ def _summary(evaluation: Evaluation) -> Table:
     return Table("Whole searches", header, rows, notes)
 
 
-def effort(rounds: list[int | None]) -> tuple[str, str]:
+def rounds_and_failures(rounds: list[int | None]) -> tuple[str, str]:
     """The mean rounds of the searches that succeeded, and how many failed."""
     succeeded = [count for count in rounds if count is not None]
     mean = estimate(succeeded).text(digits=1) if succeeded else "-"
@@ -289,8 +288,10 @@ def stopping_charts(evaluation: Evaluation) -> list[Lines]:
                 Series(method, [p.chance for p in points], [p.belong for p in points], style=style)
             )
     spent = Lines("Marks spent", "F1 of found", f1s, markers=True)
-    diagram = Lines("Chance given", "Share that belong", shares, unit_range=True, diagonal=True)
-    return [spent, replace(diagram, markers=True)] if f1s else []
+    diagram = Lines(
+        "Chance given", "Share that belong", shares, unit_range=True, markers=True, diagonal=True
+    )
+    return [spent, diagram] if f1s else []
 
 
 def write_all(evaluation: Evaluation, collection: Collection, folder: Path) -> None:
@@ -322,13 +323,8 @@ def _judgements(
     """Every relevant photo but the first examples, and the other judged ones that were listed."""
     for at, name in enumerate(_query_names(evaluation)):
         query = evaluation.queries[at]
-        photos = set(query.label.relevant()).union(
-            *(
-                round_.listed
-                for trials in evaluation.trials.values()
-                for round_ in trials[at].rounds
-            )
-        )
+        rounds = (round_ for trials in evaluation.trials.values() for round_ in trials[at].rounds)
+        photos = set(query.label.relevant()).union(*(round_.listed for round_ in rounds))
         for path in sorted(photos - query.examples, key=str):
             if (verdict := query.label.verdict(path)) is not None:
                 yield name, name_of(path), verdict

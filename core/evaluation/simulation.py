@@ -112,18 +112,18 @@ def pick_queries(
         raise MorelikeError("An evaluation needs a search, and a search needs a like or words.")
     if boxes and not (likes and any(label.boxes for label in labels.values())):
         raise MorelikeError("Starting from a box needs a like, and labels with boxes, as COCO's.")
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     usable = [
         label
         for label in labels.values()
         if likes < label.size != label.source.photos and (not boxes or len(label.boxes) >= likes)
     ]
-    chance.shuffle(usable)
+    rng.shuffle(usable)
 
     def sample(label: Label, size: int) -> list[Path]:
         if boxes:
-            return chance.sample(sorted(label.boxes, key=str), min(size, len(label.boxes)))
-        return label.sample(chance, size)
+            return rng.sample(sorted(label.boxes, key=str), min(size, len(label.boxes)))
+        return label.sample(rng, size)
 
     def queries_of(label: Label) -> Iterator[Query]:
         others = label.irrelevant() if unlikes else []
@@ -132,7 +132,7 @@ def pick_queries(
         for first in sample(label, count if likes else 1):
             if len(others) >= unlikes:
                 like = [first] if likes == 1 else sample(label, likes)
-                unlike = tuple(chance.sample(others, unlikes))
+                unlike = tuple(rng.sample(others, unlikes))
                 parts = tuple(label.boxes[path] for path in like) if boxes else ()
                 yield Query(label, tuple(like), unlike, text, parts, seed)
 
@@ -143,7 +143,7 @@ def pick_queries(
             queries.append(query)
             decks.append(deck)
     if not queries:
-        needed = f"more than {likes} relevant" + f" and {unlikes or 'some'} other"
+        needed = f"more than {likes} relevant and {unlikes or 'some'} other"
         raise MorelikeError(f"No label has {needed} photos, so there is nothing to search for.")
     return queries
 

@@ -4,16 +4,16 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from ...features.errors import MorelikeError
-from ..photos import Photo, PhotoRef, Picture
+from ..photos import Photo, Picture
 from ..rows import select
 from ..text import readable
-from ..work.search import Search
+from ..work import Search, checked_name
+from ..work.refs import decode_ref, encode_ref, pool_of
 from ..work.settings import from_settings, to_settings
-from ..work.store import checked_name
 from .provenance import Provenance
 from .setups import Setup, by_name
 from .study import GRADES, MAX_DEPTH, SETTLED, UNNAMED, Case, RunRecord, Study, StudyQuery
@@ -48,6 +48,7 @@ class Studies:
             return self.load(name)
 
     def load(self, name: str) -> Study:
+        name = readable(name)
         with self._work.reading() as connection:
             if not (study := next(select(connection, "studies WHERE name = ?", name), None)):
                 raise MorelikeError(f'There is no study called "{name}".')
@@ -161,7 +162,13 @@ class Studies:
 
     def photo_name(self, key: str) -> str:
         """Where a pooled photo is now or, if it is gone, where it was."""
-        return (self._find(key) or PhotoRef(*json.loads(key))).relative
+        return (self._find(key) or decode_ref(key)).relative
+
+    def search_of(self, query: StudyQuery) -> Search:
+        with self._work.reading() as connection:
+            statement = "SELECT search FROM study_queries WHERE id = ?"
+            (text,) = connection.execute(statement, (self._id_now(query),)).fetchone()
+        return self._work.decode(text)
 
     def remove_queries(self, queries: Sequence[StudyQuery]) -> None:
         with self._work.deleting() as connection:
@@ -178,7 +185,7 @@ class Studies:
         """Removing a folder since the case was read may have erased its photo, or renamed it."""
         id = self._id_now(case.query)
         row = connection.execute("SELECT runs FROM study_queries WHERE id = ?", (id,))
-        pool = {key for (runs,) in row for run in json.loads(runs).values() for key in run}
+        pool = {key for (runs,) in row for key in pool_of(json.loads(runs))}
         if case.key in pool:
             return case.key
         photo = self._find(case.key)
@@ -188,13 +195,7 @@ class Studies:
         return self._work.after_merge(query.origin, "query", query.id)
 
     def _find(self, key: str) -> Photo | None:
-        return self._collection.find(PhotoRef(*json.loads(key)))
-
-    def search_of(self, query: StudyQuery) -> Search:
-        with self._work.reading() as connection:
-            statement = "SELECT search FROM study_queries WHERE id = ?"
-            (text,) = connection.execute(statement, (self._id_now(query),)).fetchone()
-        return self._work.decode(text)
+        return self._collection.find(decode_ref(key))
 
     def _waiting(self, query: StudyQuery, assessor: str) -> int:
         judged = query.by_assessor.get(assessor, ())
@@ -203,7 +204,7 @@ class Studies:
     def _keys(self, query: StudyQuery, photos: Iterable[Photo]) -> list[str]:
         """A photo that has moved since it was pooled keeps its key, and so its judgements."""
         keys = {self._find(key): key for key in query.pool}
-        return [keys.get(photo) or json.dumps(astuple(photo.ref)) for photo in photos]
+        return [keys.get(photo) or encode_ref(photo.ref) for photo in photos]
 
     def _pooled(
         self, query: StudyQuery, search: Search, methods: Mapping[str, Setup], depth: int
@@ -219,8 +220,7 @@ class Studies:
             made = Provenance.of(collection, [setup], words, pictures)
             records[name] = RunRecord(hits.explanation.selector, made)
         before.require_same(Provenance.of(collection, methods.values(), words, pictures))
-        stored = {name: [record.scorer, asdict(record.made)] for name, record in records.items()}
-        return json.dumps(runs), json.dumps(stored)
+        return json.dumps(runs), written_records(records)
 
 
 def written_methods(methods: Mapping[str, Setup], outside: Sequence[str]) -> str:
@@ -235,9 +235,12 @@ def read_methods(written: str) -> tuple[dict[str, Setup], list[str]]:
         for each in entries
         if "outside" not in each
     )
-    return by_name(dict.fromkeys(setups)), [
-        each["outside"] for each in entries if "outside" in each
-    ]
+    outside = [each["outside"] for each in entries if "outside" in each]
+    return by_name(dict.fromkeys(setups)), outside
+
+
+def written_records(records: Mapping[str, RunRecord]) -> str:
+    return json.dumps({name: [each.scorer, asdict(each.made)] for name, each in records.items()})
 
 
 def read_records(written: str) -> dict[str, RunRecord]:

@@ -1,5 +1,6 @@
 """A study as a value: its queries, their pools and the grades given."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median_low
@@ -8,7 +9,8 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from ..photos import Photo
-from ..work.search import Search
+from ..work import Search
+from ..work.refs import pool_of
 from .provenance import Provenance
 from .setups import Setup
 
@@ -48,10 +50,8 @@ class StudyQuery:
     @cached_property
     def grades(self) -> dict[str, int]:
         """The settled grade, or else the assessors' median, which of two is the lower."""
-        given = self._given
-        return {key: median_low(each) for key, each in given.items()} | self.by_assessor.get(
-            SETTLED, {}
-        )
+        medians = {key: median_low(each) for key, each in self._given.items()}
+        return medians | self.by_assessor.get(SETTLED, {})
 
     @cached_property
     def verdicts(self) -> dict[str, bool]:
@@ -77,8 +77,11 @@ class StudyQuery:
     @property
     def pool(self) -> list[str]:
         """Each photo once, in an order that tells nothing of methods or ranks."""
-        keys = {key for run in self.runs.values() for key in run}
-        return sorted(keys, key=lambda key: xxh3_64_intdigest(key.encode(), self.id))
+        return sorted(pool_of(self.runs), key=lambda key: xxh3_64_intdigest(key.encode(), self.id))
+
+
+def assessors_of(queries: Iterable[StudyQuery]) -> list[str]:
+    return sorted({name for query in queries for name in query.by_assessor} - {SETTLED})
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ class Study:
 
     @property
     def assessors(self) -> list[str]:
-        return sorted({name for query in self.queries for name in query.by_assessor} - {SETTLED})
+        return assessors_of(self.queries)
 
     @property
     def waiting(self) -> int:

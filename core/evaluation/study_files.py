@@ -12,16 +12,16 @@ from ...features.errors import MorelikeError
 from ..collection import Collection
 from ..migrations import migrated
 from ..output_files import write_text
-from ..photos import PhotoRef
 from ..rows import insert
 from ..text import counted, readable, unused_name
 from ..work import Search, checked_name
+from ..work.refs import decode_ref, pool_of
 from .label_files.rows import LabelError
 from .photo_names import PhotoFinder, folded
 from .portable import as_written, from_written
 from .setups import Setup
-from .studies import Studies, read_methods, read_records, written_methods
-from .study import GRADES, MAX_DEPTH, SETTLED, UNNAMED, Study, StudyQuery
+from .studies import Studies, read_methods, read_records, written_methods, written_records
+from .study import GRADES, MAX_DEPTH, SETTLED, UNNAMED, Study, StudyQuery, assessors_of
 
 FORMAT, SUFFIX = "morelike-study", ".morelike-study"
 MAX_BYTES = 256 * 2**20
@@ -38,7 +38,7 @@ class StudyFile:
 
     @property
     def assessors(self) -> list[str]:
-        return sorted({name for query, _ in self.queries for name in query.by_assessor} - {SETTLED})
+        return assessors_of(query for query, _ in self.queries)
 
 
 def write_study(collection: Collection, name: str, file: Path) -> None:
@@ -91,7 +91,7 @@ def take_study(collection: Collection, sent: StudyFile, assessor: str = "") -> t
     """
     studies, work = Studies(collection), collection.work
     keys = {key for query, _ in sent.queries for key in query.pool}
-    absent = sum(collection.find(PhotoRef(*json.loads(key))) is None for key in keys)
+    absent = sum(collection.find(decode_ref(key)) is None for key in keys)
     with work.transaction() as db:
         if (name := known_as(collection, sent)) is None:
             if keys and absent == len(keys):
@@ -120,18 +120,16 @@ def _take_query(db: sqlite3.Connection, study: Study, sent: StudyQuery, search: 
         row = {"study": study.id, "name": sent.name, "search": search, "runs": "{}"}
         ours = StudyQuery(insert(db, "study_queries", row), sent.name, {}, {})
     # A removal or a merge on either side gives a photo another key, but keeps its content.
-    by_content = {json.loads(key)[3]: key for key in ours.pool}
+    by_content = {decode_ref(key).fingerprint: key for key in ours.pool}
     pool = set(ours.pool)
-    keys = {k: k if k in pool else by_content.get(json.loads(k)[3], k) for k in sent.pool}
+    keys = {k: k if k in pool else by_content.get(decode_ref(k).fingerprint, k) for k in sent.pool}
     runs = {name: [keys[key] for key in run] for name, run in sent.runs.items()} | ours.runs
-    records = {
-        name: [r.scorer, asdict(r.made)] for name, r in (sent.records | ours.records).items()
-    }
+    records = written_records(sent.records | ours.records)
     db.execute(
         "UPDATE study_queries SET (runs, records, description) = (?, ?, ?) WHERE id = ?",
-        (json.dumps(runs), json.dumps(records), ours.description or sent.description, ours.id),
+        (json.dumps(runs), records, ours.description or sent.description, ours.id),
     )
-    pool, rows = {key for run in runs.values() for key in run}, []
+    pool, rows = pool_of(runs), []
     for assessor, grades in sent.by_assessor.items():
         known, is_ours = ours.by_assessor.get(assessor, {}), assessor in (study.assessor, SETTLED)
         for key, grade in ((keys[key], grade) for key, grade in grades.items() if key in keys):
@@ -143,8 +141,8 @@ def _take_query(db: sqlite3.Connection, study: Study, sent: StudyQuery, search: 
 
 def _query(written: dict[str, Any]) -> StudyQuery:
     runs = {readable(name): list(run) for name, run in written["runs"].items()}
-    for key in {key for run in runs.values() for key in run}:
-        ref = PhotoRef(*json.loads(key))
+    for key in pool_of(runs):
+        ref = decode_ref(key)
         if list(map(type, json.loads(key))) != [str, str, int, str, str, str] or ref.id >> 63:
             raise ValueError(key)
         bytes.fromhex(ref.fingerprint)
@@ -161,9 +159,7 @@ def add_trec_run(collection: Collection, study_name: str, file: Path) -> str:
     studies = Studies(collection)
     study = studies.load(study_name)
     ids = {folded(query.name): query.id for query in study.queries}
-    runs: dict[str, dict[int, list[tuple[float, str, int]]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    runs: dict[str, dict[int, list[tuple[float, str, int]]]] = defaultdict(dict)
     others = set()
     for number, line in enumerate(_contents(file).splitlines(), 1):
         if not (fields := [unquote(each, errors="surrogateescape") for each in line.split()]):
@@ -176,7 +172,7 @@ def add_trec_run(collection: Collection, study_name: str, file: Path) -> str:
         if (id := ids.get(folded(query))) is None:
             others.add(query)
         else:
-            runs[tag][id].append(entry)
+            runs[tag].setdefault(id, []).append(entry)
     if not runs:
         names = ", ".join(query.name for query in study.queries)
         raise MorelikeError(f"{file.name} has none of this study's queries, which are: {names}")
@@ -184,15 +180,12 @@ def add_trec_run(collection: Collection, study_name: str, file: Path) -> str:
     for tag, by_query in runs.items():
         # As trec_eval orders them: by score and then by name, both descending.
         tops = {id: sorted(each, reverse=True)[: study.depth] for id, each in by_query.items()}
-        paths = finder.find_all(
-            file, {p: line for top in tops.values() for _, p, line in top}, False
-        )
-        rankings[tag] = {
-            id: [
-                *dict.fromkeys(filter(None, (collection.photo(paths[name]) for _, name, _ in top)))
-            ]
-            for id, top in tops.items()
-        }
+        lines = {name: line for top in tops.values() for _, name, line in top}
+        paths = finder.find_all(file, lines, may_lack=False)
+        rankings[tag] = {}
+        for id, top in tops.items():
+            photos = (collection.photo(paths[name]) for _, name, _ in top)
+            rankings[tag][id] = list(dict.fromkeys(filter(None, photos)))
     with collection.work.transaction():
         for tag, ranking in rankings.items():
             studies.add_run(study_name, tag, ranking)

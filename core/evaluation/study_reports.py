@@ -4,8 +4,9 @@ Until the pools are judged nothing is told of any method, or the judge could tel
 remaining photos are.
 """
 
+from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, count
+from itertools import combinations, count, product
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -21,11 +22,6 @@ from .tables import Table, as_latex, how_made
 from .trec import file_name, file_names, write_qrels, write_run
 
 _RECORD_COLUMNS = ("scorer", "morelike", "collection", "photos", "contents", "features")
-
-
-def _record_columns(query: StudyQuery, method: str) -> dict[str, object]:
-    record = query.records.get(method)
-    return {"scorer": record.scorer, **record.made.columns()} if record else {}
 
 
 class StudyScores(NamedTuple):
@@ -101,7 +97,7 @@ def facts(study: Study) -> dict[str, str]:
     return known | {f"Topic {q.name}": q.description for q in study.queries if q.description}
 
 
-def _differences(study: Study) -> list[str]:
+def _change_notes(study: Study) -> list[str]:
     """A method that was added later may have searched other photos, or other features."""
 
     def changed(query: StudyQuery) -> bool:
@@ -141,7 +137,7 @@ def method_table(study: Study) -> Table:
             f"Assessors still differ on {counted(unsettled)}, where the median grade counts."
         )
     return Table(
-        "Methods", ["Method", *TITLES.values(), "Unjudged"], rows, notes + _differences(study)
+        "Methods", ["Method", *TITLES.values(), "Unjudged"], rows, notes + _change_notes(study)
     )
 
 
@@ -240,19 +236,14 @@ def _write(studies: Studies, study: Study, folder: Path) -> None:
             (query.name, list(map(name_of, query.runs.get(method, ())))) for query in study.queries
         ]
         write_run(folder / f"{stem}.run", method, runs)
-    scores = [
-        (
-            method,
-            query.name,
-            study.depth,
-            *_measures(study, query, method)[:4],
-            _unjudged(query, method),
-            *(_record_columns(query, method).get(name) for name in _RECORD_COLUMNS),
-            *_measures(study, query, method)[4:],
-        )
-        for method in study.systems
-        for query in study.queries
-    ]
+    write_csv(folder / "scores.csv", _score_rows(study))
+
+
+def _score_rows(study: Study) -> Iterator[tuple[object, ...]]:
     names = StudyScores._fields
-    header = ("method", "query", "k", *names[:4], "unjudged", *_RECORD_COLUMNS, *names[4:])
-    write_csv(folder / "scores.csv", [header, *scores])
+    yield "method", "query", "k", *names[:4], "unjudged", *_RECORD_COLUMNS, *names[4:]
+    for method, query in product(study.systems, study.queries):
+        scores, record = _measures(study, query, method), query.records.get(method)
+        columns = {"scorer": record.scorer, **record.made.columns()} if record else {}
+        made, unjudged = map(columns.get, _RECORD_COLUMNS), _unjudged(query, method)
+        yield method, query.name, study.depth, *scores[:4], unjudged, *made, *scores[4:]

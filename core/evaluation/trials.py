@@ -19,8 +19,8 @@ from .simulation import Query, Round, User, rounds_to_find, simulate
 from .stopping import Reliability, reliability
 from .tables import Table
 
-LEAST_DEPTH = 1000  # as in TREC
-MOST_DEPTH = 20_000
+MIN_LIST_DEPTH = 1000  # as in TREC
+MAX_LIST_DEPTH = 20_000
 
 
 class Scores(NamedTuple):
@@ -116,7 +116,7 @@ class Evaluation:
 
 def depth_for(relevant: int) -> int:
     """How long a list must be for its cut not to limit average precision."""
-    return min(max(LEAST_DEPTH, 2 * relevant), MOST_DEPTH)
+    return min(max(MIN_LIST_DEPTH, 2 * relevant), MAX_LIST_DEPTH)
 
 
 def evaluate(
@@ -147,8 +147,8 @@ def evaluate(
     setups = {
         name: replace(s, features=s.features or shared) for name, s in by_name(methods).items()
     }
-    needs = any(query.text for query in queries), any(query.boxes for query in queries)
-    made = Provenance.of(collection, setups.values(), *needs)
+    words, boxes = any(query.text for query in queries), any(query.boxes for query in queries)
+    made = Provenance.of(collection, setups.values(), words, boxes)
     copies = StackMembers(collection)
     queries = [replace(query, label=copies.counted_once(query.label)) for query in queries]
     if not (queries := [query for query in queries if query.wanted]):
@@ -162,8 +162,8 @@ def evaluate(
             scores = [_scores(round_, query, k) for round_ in rounds]
             trials[name].append(Trial(rounds, scores, rounds_to_find(rounds, goal)))
             progress()
-    made.require_same(Provenance.of(collection, setups.values(), *needs))
-    return Evaluation(user, k, find, depth, queries, trials, setups, made, copies.spare)
+    made.require_same(Provenance.of(collection, setups.values(), words, boxes))
+    return Evaluation(user, k, find, depth, queries, trials, setups, made, copies.extra_files)
 
 
 def _scores(round_: Round, query: Query, k: int) -> Scores:

@@ -1,10 +1,10 @@
 """The user's own work: marks, albums, history and studies. No rebuild touches it."""
 
 from .albums import Album
-from .database import WorkUnavailable
+from .database import WorkUnavailable, checked_name
 from .follow import PART_PREFIX
 from .search import Mark, Search
-from .store import Work, checked_name
+from .store import Work
 from .under_way import SearchWriter, UnderWay
 
 __all__ = [

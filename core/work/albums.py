@@ -14,7 +14,9 @@ from ..library.reading.passing import with_their_shots
 from ..library.reading.subset import subset_of
 from ..options import RankingOptions
 from ..photos import Photo, PhotoRef, Picture
+from ..text import readable
 from . import members
+from .database import checked_name
 from .erased import Erased
 from .photo_source import PhotoSource
 from .search import Mark, Search
@@ -22,8 +24,13 @@ from .search import Mark, Search
 if TYPE_CHECKING:
     from .store import Work
 
-MOST_LEARNED_AT_ONCE, MOST_MARKS = 200, 2000  # each mark keeps a thumbnail
-STANDING_IN = 24  # photos of an album that serve as likes while it has hardly any
+MAX_LEARNED_AT_ONCE, MAX_MARKS = 200, 2000  # each mark keeps a thumbnail
+STAND_IN_LIKES = 24  # photos of an album that serve as likes while it has hardly any
+
+
+class NoSuchAlbum(MorelikeError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f'There is no album called "{name}"')
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class _Contents(NamedTuple):
     ids: NDArray[np.int64]
     turned_down: NDArray[np.int64]
     missing: int
-    first_new: int
+    first_new: int  # files from this id on came after the album
 
 
 class Albums:
@@ -88,8 +95,6 @@ class Albums:
 
     def add(self, name: str, photos: Iterable[Photo], learn: bool = False) -> None:
         """The album is made if need be. With `learn`, the photos also become likes."""
-        from .store import checked_name
-
         name, photos = checked_name(name), list(photos)
         with self._work.transaction() as db:
             if name not in self._work.saved_names():
@@ -112,15 +117,15 @@ class Albums:
             learned = _learned(photos, contents.search) if learn else ()
             self._mark(name, marks | dict.fromkeys(learned, False))
 
-    def pass_on(self, heirs: Mapping[Photo, Photo]) -> None:
-        """In every album, each of these photos gives its place to its heir."""
-        view, albums = self._view(), self.keywords(heirs)
+    def pass_on(self, replacements: Mapping[Photo, Photo]) -> None:
+        """In every album, each of these photos gives its place to its replacement."""
+        view, albums = self._view(), self.keywords(replacements)
         with self._work.transaction() as db:
             for name in self.names():
                 members.change(db, self._followed(db, name, view))
-                held = (photo for photo in heirs if name in albums.get(photo, ()))
-                self._put(db, name, [heirs[photo] for photo in held], True)
-            members.change(db, {photo.ref: heir.ref for photo, heir in heirs.items()})
+                held = (photo for photo in replacements if name in albums.get(photo, ()))
+                self._put(db, name, [replacements[photo] for photo in held], True)
+            members.change(db, {photo.ref: other.ref for photo, other in replacements.items()})
 
     def suggestions(self, name: str) -> list[Photo]:
         """The photos that came after the album and probably belong to it, best first."""
@@ -132,7 +137,7 @@ class Albums:
         search = replace(_with_likes(contents, view), **RankingOptions().ranking_options)
         if not (is_new.any() and (search.like or search.text)):
             return []
-        if contents.search.is_empty and not self._hang_together(search):
+        if contents.search.is_empty and not self._is_coherent(search):
             return []
         results = search.run(self._collection, stacked=True)
         if results.verdict not in ("more", "all"):
@@ -142,7 +147,7 @@ class Albums:
         new = np.setdiff1d(places[found & is_new], places[found & ~is_new])
         return [results[place].photo for place in new.tolist()]
 
-    def _hang_together(self, search: Search) -> bool:
+    def _is_coherent(self, search: Search) -> bool:
         """Whether half of the likes find most of the others. Photos picked by hand may not."""
         if not (others := _photos(search.like[1::2])):
             return False
@@ -156,21 +161,24 @@ class Albums:
     def _contents(self, name: str, view: IndexView) -> _Contents:
         with self._work.reading() as db:
             query = "SELECT iif(catalogue = ?, first_new, 0) FROM saved WHERE name = ?"
-            if not (row := db.execute(query, (view.epoch, _storable(name))).fetchone()):
-                raise MorelikeError(f'There is no album called "{name}"')
-            sides = [
+            if not (row := db.execute(query, (view.epoch, readable(name))).fetchone()):
+                raise NoSuchAlbum(name)
+            (held, held_changed), (refused, refused_changed) = (
                 members.read(db, view, "album = ? AND belongs = ?", name, belongs)
                 for belongs in (True, False)
-            ]
-        search, found = self._work.saved_search(name), []
-        for ids, others in sides:
-            found.append(np.append(ids, self._ids_now(map(view.find, others), view)))
-        liked, unliked = (
-            self._ids_now(_photos(each), view) for each in (search.like, search.unlike)
+            )
+        search = self._work.saved_search(name)
+        held_found = self._ids_now(map(view.find, held_changed), view)
+        refused_found = self._ids_now(map(view.find, refused_changed), view)
+        liked = self._ids_now(_photos(search.like), view)
+        unliked = self._ids_now(_photos(search.unlike), view)
+        return _Contents(
+            search,
+            ids=np.setdiff1d(np.concatenate([held, held_found, liked]), unliked),
+            turned_down=np.concatenate([refused, refused_found, unliked]),
+            missing=len(held_changed) - len(held_found),
+            first_new=row[0],
         )
-        missing = len(sides[0][0]) + len(sides[0][1]) - len(found[0])
-        ids = np.setdiff1d(np.append(found[0], liked), unliked)
-        return _Contents(search, ids, np.append(found[1], unliked), missing, row[0])
 
     def _followed(
         self, db: sqlite3.Connection, name: str, view: IndexView
@@ -195,8 +203,9 @@ class Albums:
 
 
 def _with_likes(contents: _Contents, view: IndexView) -> Search:
+    """The album's search, with some of its photos as likes if it has fewer than three."""
     by_content = contents.ids[np.argsort(view.files.key[contents.ids])]
-    standing_in = view.photos(by_content[:STANDING_IN].tolist())
+    standing_in = view.photos(by_content[:STAND_IN_LIKES].tolist())
     few = len(contents.search.like) < 3
     return contents.search.with_marks((photo, True) for photo in standing_in if few)
 
@@ -206,9 +215,5 @@ def _photos(examples: Iterable[Photo | Picture]) -> list[Photo]:
 
 
 def _learned(photos: Sequence[Photo], search: Search) -> Sequence[Photo]:
-    room = max(0, MOST_MARKS - len(search.like) - len(search.unlike))
-    return photos[: min(room, MOST_LEARNED_AT_ONCE)]
-
-
-def _storable(name: str) -> str:
-    return name.encode(errors="replace").decode()
+    room = max(0, MAX_MARKS - len(search.like) - len(search.unlike))
+    return photos[: min(room, MAX_LEARNED_AT_ONCE)]

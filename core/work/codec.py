@@ -1,7 +1,8 @@
 """Searches to their stored form and back: JSON that names rows of the table `examples`."""
 
 import json
-from collections.abc import Callable, Sequence
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from .database import WorkFile
 from .examples import ExampleRows
 from .filter_folders import FilterFolders, place_of, with_place
 from .photo_source import PhotoSource
+from .schema import SEARCH_TABLES
 from .search import Search
 from .settings import from_settings, to_settings
 
@@ -63,6 +65,17 @@ class SearchCodec:
 
 def as_text(stored: Fields) -> str:
     return json.dumps(stored, separators=(",", ":"))
+
+
+def stored_searches(connection: sqlite3.Connection) -> Iterator[tuple[str, int, Fields]]:
+    """Every stored search, after its table and its rowid."""
+    for table in SEARCH_TABLES:
+        for row, text in connection.execute(f"SELECT rowid, search FROM {table}").fetchall():
+            yield table, row, json.loads(text)
+
+
+def rewrite_search(connection: sqlite3.Connection, table: str, row: int, stored: Fields) -> None:
+    connection.execute(f"UPDATE {table} SET search = ? WHERE rowid = ?", (as_text(stored), row))
 
 
 def stored_marks(text: str) -> StoredMarks:

@@ -10,6 +10,7 @@ from ...features.errors import MorelikeError
 from ..library.errors import NewerIndex
 from ..library.manifest import follow, merged_into
 from ..migrations import backups, migrate, version_of
+from ..text import readable
 from .repair import WAIT_SECONDS, is_corruption, repair_if_damaged
 from .schema import MIGRATIONS
 
@@ -126,3 +127,14 @@ class WorkFile:
             connection.close()
             raise
         return connection
+
+
+def work_file(index_folder: Path) -> WorkFile:
+    return WorkFile(index_folder / "work.sqlite")
+
+
+def checked_name(name: str) -> str:
+    # A name made from a file's may hold bytes that are not UTF-8, which SQLite would refuse.
+    if not (name := readable(name).strip()):
+        raise MorelikeError("This needs a name")
+    return name

@@ -159,7 +159,7 @@ class ExampleRows:
         select = "SELECT id FROM examples WHERE identity = ?"
         identity = given = self._identity(example)
         if not (row := connection.execute(select, (given.text,)).fetchone()):
-            with suppress(MorelikeError):  # nor must an index that cannot be read
+            with suppress(MorelikeError):  # an index that cannot be read must not cost the mark
                 if photo := self._source_photo(given):  # the caller's path may be an old one
                     identity = replace(given, source=photo.ref)
                     example = photo if given.is_photo else example

@@ -10,6 +10,8 @@ from .database import WorkFile
 from .erased import Erased
 from .photo_source import PhotoSource
 
+NO_PLACE: Fields = {"folder": None, "subfolder": None, "landmarks": None}
+
 
 class FilterFolders:
     """A *place* is a stored search's `folder`, with its `subfolder` and `landmarks`."""
@@ -57,9 +59,6 @@ class FilterFolders:
             "subfolder": now.relative_to(root).as_posix() if root else None,
             "landmarks": [catalogue, [*map(list, photos)]] if photos else None,
         }
-
-
-NO_PLACE: Fields = {"folder": None, "subfolder": None, "landmarks": None}
 
 
 def place_of(stored: Fields) -> Fields:

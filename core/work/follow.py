@@ -3,8 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +14,13 @@ from ..migrations import Fields
 from ..photos import Photo, PhotoRef
 from ..text import counted
 from . import members
-from .codec import MARK_FIELDS, SIDES, SearchCodec, as_text
+from .codec import MARK_FIELDS, SIDES, SearchCodec, as_text, rewrite_search, stored_searches
 from .database import WorkFile
 from .erased import EXAMPLE_ROWS, Erased, note_erased
 from .examples import Identity
 from .filter_folders import NO_PLACE, place_of, with_place
 from .photo_source import PhotoSource
+from .refs import decode_ref, encode_ref, pool_of
 from .schema import SEARCH_TABLES
 
 PART_PREFIX = "Part of "  # starts the name of a picture that was cut from a photo
@@ -40,15 +40,15 @@ class Changes:
         with file.reading() as connection:
             self._path, self._erased = file.path, Erased(connection)
             examples = connection.execute("SELECT id, identity FROM examples").fetchall()
-            self._searches = list(_searches(connection))
+            self._searches = list(stored_searches(connection))
             runs = connection.execute("SELECT runs FROM study_queries").fetchall()
         self._erased_refs: set[PhotoRef] = set()
         self._erased_ids: set[int] = set()
         self._moved: dict[int, tuple[str, bytes | None]] = {}  # a new identity, and thumbnail
-        self._keys: dict[str, str | None] = {}  # of pooled photos
+        self._keys: dict[str, str | None] = {}  # pooled photos' new keys; None if erased
         self._places: dict[str, Fields] = {}
         self._follow_examples({id: Identity.read(text) for id, text in examples})
-        self._follow_pools({key for (text,) in runs for key in _pool(json.loads(text))})
+        self._follow_pools({key for (text,) in runs for key in pool_of(json.loads(text))})
         self._follow_folders()
         self._members = self._follow_members()
 
@@ -104,17 +104,7 @@ class Changes:
                 note_erased(connection, ((EXAMPLE_ROWS, id, id) for id in self._erased_ids))
             merged = self._update_examples(connection)
             members.change(connection, self._members)
-            filled = "SELECT album FROM album_photos WHERE belongs"
-            query = f"SELECT rowid FROM saved WHERE name IN ({filled})"
-            kept = {("saved", row) for (row,) in connection.execute(query)}
-            for table, row, stored in _searches(connection):
-                changed = self._changed(stored, merged)
-                is_emptied = _is_empty(changed) and not _is_empty(stored)
-                if is_emptied and table != "rounds" and (table, row) not in kept:
-                    connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
-                elif changed != stored:
-                    update = f"UPDATE {table} SET search = ? WHERE rowid = ?"
-                    connection.execute(update, (as_text(changed), row))
+            self._update_searches(connection, merged)
             if self._keys:
                 self._update_pools(connection)
             if removal and removal.root:
@@ -151,7 +141,7 @@ class Changes:
 
     def _follow_pools(self, keys: set[str]) -> None:
         """A judgement hangs on its key, so keys change only when they must."""
-        refs = {key: PhotoRef(*json.loads(key)) for key in keys}
+        refs = {key: decode_ref(key) for key in keys}
         if not self._removal:
             refs = {key: r for key, r in refs.items() if self._erased.has(r.catalogue, r.id)}
         photos = self._follow_refs(set(refs.values()))
@@ -159,14 +149,14 @@ class Changes:
             if ref in self._erased_refs:
                 self._keys[key] = None
             elif (photo := photos[ref]) and photo.ref != ref:
-                self._keys[key] = json.dumps(astuple(photo.ref))
+                self._keys[key] = encode_ref(photo.ref)
 
     def _follow_members(self) -> dict[PhotoRef, PhotoRef | None]:
         """An album may be large, so only photos that are edited, gone or going are looked up."""
         view = self._collection.whereabouts().view
         with self._file.reading() as connection:
             ids, refs = members.read(connection, view)
-            if self._removal and len(ids):
+            if self._removal and len(ids):  # an id within a run has an odd number of edges below
                 edges = np.array([(first, last + 1) for first, last in self._removal.id_runs()])
                 going = ids[np.sort(edges.ravel()).searchsorted(ids, "right") % 2 == 1]
                 refs += members.refs_of(connection, view.epoch, going.tolist())
@@ -223,10 +213,23 @@ class Changes:
                 )
         return merged
 
+    def _update_searches(self, connection: sqlite3.Connection, merged: dict[int, int]) -> None:
+        """One that loses its last mark is deleted, unless it is a round or an album with photos."""
+        filled = "SELECT album FROM album_photos WHERE belongs"
+        query = f"SELECT rowid FROM saved WHERE name IN ({filled})"
+        kept = {("saved", row) for (row,) in connection.execute(query)}
+        for table, row, stored in stored_searches(connection):
+            changed = self._changed(stored, merged)
+            is_emptied = _is_empty(changed) and not _is_empty(stored)
+            if is_emptied and table != "rounds" and (table, row) not in kept:
+                connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
+            elif changed != stored:
+                rewrite_search(connection, table, row, changed)
+
     def _update_pools(self, connection: sqlite3.Connection) -> None:
         for id, text in connection.execute("SELECT id, runs FROM study_queries").fetchall():
             runs = json.loads(text)
-            for key in _pool(runs) & self._keys.keys():
+            for key in pool_of(runs) & self._keys.keys():
                 if new := self._keys[key]:
                     move = "UPDATE OR IGNORE judgements SET photo = ? WHERE (query, photo) = (?, ?)"
                     connection.execute(move, (new, id, key))
@@ -250,16 +253,6 @@ class Changes:
                     made["collection"] = " + ".join([*names, "a former folder"])
             update = "UPDATE study_queries SET records = ? WHERE id = ?"
             connection.execute(update, (json.dumps(records), id))
-
-
-def _searches(connection: sqlite3.Connection) -> Iterator[tuple[str, int, Fields]]:
-    for table in SEARCH_TABLES:
-        for row, text in connection.execute(f"SELECT rowid, search FROM {table}").fetchall():
-            yield table, row, json.loads(text)
-
-
-def _pool(runs: dict[str, list[str]]) -> set[str]:
-    return {key for run in runs.values() for key in run}
 
 
 def _is_empty(stored: Fields) -> bool:

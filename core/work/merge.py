@@ -16,12 +16,11 @@ from ..photos import PhotoRef
 from ..rows import Row, insert, select
 from ..text import readable, unused_name
 from . import members
-from .database import WorkFile
-from .schema import JSON_COLUMNS
-
-
-def work_file(index: Path) -> WorkFile:
-    return WorkFile(index / "work.sqlite")
+from .codec import SIDES, as_text, rewrite_search, stored_marks, stored_searches
+from .database import work_file
+from .filter_folders import place_of
+from .refs import decode_ref, encode_ref
+from .under_way import latest_searches
 
 
 class Translation(NamedTuple):
@@ -49,15 +48,11 @@ def copy_work(
 def move_filters(index: Path, old: Path, new: Path) -> None:
     """Point the stored searches' folder filters at a root's new place."""
     with closing(work_file(index)) as file, file.transaction() as db:
-        for table in (table for table, columns in JSON_COLUMNS.items() if "search" in columns):
-            for id, text in db.execute(f"SELECT rowid, search FROM {table}").fetchall():
-                search = json.loads(text)
-                folder = (search.get("where") or {}).get("folder")
-                if folder and Path(folder).is_relative_to(old):
-                    search["where"]["folder"] = (new / Path(folder).relative_to(old)).as_posix()
-                    db.execute(
-                        f"UPDATE {table} SET search = ? WHERE rowid = ?", (_text(search), id)
-                    )
+        for table, row, search in stored_searches(db):
+            folder = place_of(search)["folder"]
+            if folder and Path(folder).is_relative_to(old):
+                search["where"]["folder"] = (new / Path(folder).relative_to(old)).as_posix()
+                rewrite_search(db, table, row, search)
 
 
 def move_damaged_files(source: Path, target: Path) -> None:
@@ -89,9 +84,8 @@ class _Copy:
         }
         for row in map(self._with_search, select(self._source, "saved")):
             content = row["search"], _members(self._source, row["name"], self._translate)
-            name = self._saved_as[row["name"]] = self._name_for(
-                "album", row["name"], content, known
-            )
+            name = self._name_for("album", row["name"], content, known)
+            self._saved_as[row["name"]] = name
             if name not in known:
                 known[name] = content
                 insert(self._target, "saved", row | {"name": name})
@@ -108,9 +102,8 @@ class _Copy:
             return []
         if any(map(_has_marks, theirs)):
             self.changes.append(f'The search under way in "{self._name}" is in the history.')
-            stepped_back = about.get("shown", len(rounds)) < len(rounds) - 2
             now, writer = datetime.now().isoformat(timespec="seconds"), about.get("writer")
-            latest = filter(_has_marks, rounds[-2:] if stepped_back else rounds[-1:])
+            latest = filter(_has_marks, latest_searches(rounds, about.get("shown", len(rounds))))
             return [{"made": now, "search": row["search"], "writer": writer} for row in latest]
         for table in ("rounds", "under_way"):
             self._target.execute(f"DELETE FROM {table}")
@@ -145,9 +138,9 @@ class _Copy:
         self._target.executemany(
             "INSERT OR REPLACE INTO merged VALUES (?, ?, ?, ?)",
             [
-                (origin, kind, old, now[kind][it])
-                for origin, kind, old, it in rows
-                if it in now[kind]
+                (origin, kind, old, now[kind][in_source])
+                for origin, kind, old, in_source in rows
+                if in_source in now[kind]
             ],
         )
 
@@ -177,7 +170,7 @@ class _Copy:
         keys: dict[str, str] = {}
         used: set[str] = set()
         for key in dict.fromkeys([*pooled, *(row["photo"] for row in judgements)]):
-            new = json.dumps(astuple(self._translate(PhotoRef(*json.loads(key)))))
+            new = encode_ref(self._translate(decode_ref(key)))
             keys[key] = key if new in used else new  # two judgements must stay two
             used.add(new)
         runs = {method: [keys[key] for key in run] for method, run in runs.items()}
@@ -204,7 +197,7 @@ class _Copy:
 
     def _with_search(self, row: Row) -> Row:
         search = json.loads(row["search"])
-        for side in ("like", "unlike"):
+        for side in SIDES:
             search[side] = [self._examples[id] for id in search[side] if id in self._examples]
         (old, new), ids = self._translation.catalogues, self._translation.file_ids
         if (landmarks := search.get("landmarks")) and landmarks[0] == old:
@@ -212,14 +205,14 @@ class _Copy:
         for field in ("album", "not_album"):
             if name := (search.get("where") or {}).get(field):
                 search["where"][field] = self._saved_as.get(name, name)
-        return row | {"search": _text(search)}
+        return row | {"search": as_text(search)}
 
 
 def _members(
     db: sqlite3.Connection, album: str, translate: Callable[[PhotoRef], PhotoRef]
 ) -> set[tuple[PhotoRef, bool]]:
     rows = select(db, "album_photos WHERE album = ?", album)
-    return {(translate(PhotoRef(*json.loads(row["photo"]))), bool(row["belongs"])) for row in rows}
+    return {(translate(decode_ref(row["photo"])), bool(row["belongs"])) for row in rows}
 
 
 def _queries(db: sqlite3.Connection, study: int) -> list[tuple[Row, list[Row]]]:
@@ -240,13 +233,8 @@ def _query_ids(db: sqlite3.Connection, study: str) -> list[int]:
 
 
 def _has_marks(row: Row) -> bool:
-    search = json.loads(row["search"])
-    return any(map(search.get, ("like", "unlike", "text", "unlike_text")))
+    return bool(stored_marks(row["search"]))
 
 
 def _without(row: Row, *columns: str) -> Row:
     return {column: value for column, value in row.items() if column not in columns}
-
-
-def _text(search: dict[str, Any]) -> str:
-    return json.dumps(search, separators=(",", ":"))

@@ -12,9 +12,9 @@ from ...features.errors import MorelikeError
 from ..library.reading.removal import Removal
 from ..text import counted
 from . import history
-from .albums import Albums
+from .albums import Albums, NoSuchAlbum
 from .codec import MARK_FIELDS, SearchCodec, as_text, stored_marks
-from .database import WorkFile
+from .database import checked_name, work_file
 from .examples import PhotoOrPicture
 from .follow import Changes
 from .photo_source import PhotoSource
@@ -44,7 +44,7 @@ class Work:
 
     def __init__(self, collection: PhotoSource) -> None:
         self._collection = collection
-        self._file = WorkFile(collection.index_folder / "work.sqlite")
+        self._file = work_file(collection.index_folder)
         self._codec = SearchCodec(collection, self._file)
         self._writer = self.writer(UnderWay())
         self.albums = Albums(self, collection)
@@ -129,7 +129,7 @@ class Work:
         return self._changes(folder, only_missing).losses() if self._file.exists() else []
 
     def at_stake(self) -> list[str]:
-        """What forgetting the collection would lose, as in "3 saved searches"."""
+        """What forgetting the collection would lose, as in "3 albums"."""
         if not self._file.exists():
             return []
         try:
@@ -203,9 +203,9 @@ class Work:
             return [name for (name,) in connection.execute("SELECT name FROM saved")]
 
     def saved_search(self, name: str) -> Search:
-        for _, search in self._load("SELECT name, search FROM saved WHERE name = ?", name):
-            return search
-        raise MorelikeError(f'There is no album called "{name}"')
+        if not (found := self._load("SELECT name, search FROM saved WHERE name = ?", name)):
+            raise NoSuchAlbum(name)
+        return found[0][1]
 
     def rename(self, name: str, new_name: str) -> None:
         names = checked_name(new_name), name
@@ -216,7 +216,7 @@ class Work:
             except sqlite3.IntegrityError:
                 raise MorelikeError(f'There is already an album called "{names[0]}"') from None
             if not renamed:
-                raise MorelikeError(f'There is no album called "{name}"')
+                raise NoSuchAlbum(name)
             connection.execute("UPDATE under_way SET saved = ? WHERE saved = ?", names)
             connection.execute("UPDATE merged SET new = ? WHERE kind = 'saved' AND new = ?", names)
             connection.execute("UPDATE album_photos SET album = ? WHERE album = ?", names)
@@ -275,11 +275,3 @@ def _rename_in_filters(db: sqlite3.Connection, new_name: str | None, name: str) 
                 "WHERE json_extract(search, ?1) = ?3",
                 (field, new_name, name),
             )
-
-
-def checked_name(name: str) -> str:
-    # A name made from a file's may hold bytes that are not UTF-8, which SQLite would refuse.
-    name = name.encode(errors="replace").decode().strip()
-    if not name:
-        raise MorelikeError("This needs a name")
-    return name

@@ -41,14 +41,14 @@ class _Rows:
 
     @property
     def latest(self) -> list[str]:
-        return _latest(self.texts, self.shown)
+        return latest_searches(self.texts, self.shown)
 
     @property
     def marks(self) -> StoredMarks:
         return _marks(self.latest)
 
 
-def _latest(searches: Sequence[T], shown: int) -> list[T]:
+def latest_searches(searches: Sequence[T], shown: int) -> list[T]:
     """The pending search, after the last round if an earlier one is shown."""
     return list(searches[-2:] if shown < len(searches) - 2 else searches[-1:])
 
@@ -113,7 +113,7 @@ class SearchWriter:
         """Move another's search to the history, unless only it has new marks: then it stays."""
         theirs_are_new = not other.marks <= self._seen
         if theirs_are_new:
-            ours = map(self._codec.encode, _latest(state.searches, state.shown))
+            ours = map(self._codec.encode, latest_searches(state.searches, state.shown))
             if state.searches and _marks(ours) == self._seen:
                 return False
         connection.execute("DELETE FROM history WHERE writer = ?", (self._name,))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .coco import read_coco
 from .qrels import is_qrels, read_qrels
-from .rows import IsPhoto, LabelError, Reading
+from .rows import IsPhoto, LabelError, LabelFile
 from .table import read_table
 
 MAX_TEXT_BYTES, MAX_JSON_BYTES = 256 * 2**20, 2**30
@@ -14,18 +14,18 @@ _JSON_STARTS = (b"{", b"[{", b"[\n", b"[\r")
 _SPREADSHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_file(file: Path, is_photo: IsPhoto) -> Reading:
+def read_file(file: Path, is_photo: IsPhoto) -> LabelFile:
     """`is_photo` says whether a text names a photo of the collection."""
     data = _contents(file).removeprefix(codecs.BOM_UTF8)
     if data[:100].lstrip().startswith(_JSON_STARTS):
-        reading = read_coco(file, data)
+        parsed = read_coco(file, data)
     else:
         text = _text(file, data)
         read = read_qrels if is_qrels(text, is_photo) else read_table
-        reading = read(file, text, is_photo)
-    if not reading.rows:
+        parsed = read(file, text, is_photo)
+    if not parsed.rows:
         raise LabelError(file, None, "no row has both a photo and a label")
-    return reading
+    return parsed
 
 
 def _contents(file: Path) -> bytes:

@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 
 from ....features.sets import Box
-from .rows import LabelError, Reading, Row
+from .rows import LabelError, LabelFile, Row
 
 SMALLEST_COVER = 0.005
 _Side = Annotated[float, msgspec.Meta(gt=0)]
@@ -44,7 +44,7 @@ class _Instances(msgspec.Struct):
     annotations: list[_Instance]
 
 
-def read_coco(file: Path, data: bytes) -> Reading:
+def read_coco(file: Path, data: bytes) -> LabelFile:
     try:
         content = msgspec.json.decode(data, type=_Instances, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -65,7 +65,7 @@ def read_coco(file: Path, data: bytes) -> Reading:
         f"Read as COCO instances: a photo is relevant when the thing covers {SMALLEST_COVER:.1%} "
         "of it or more, and unjudged when it is smaller."
     )
-    return Reading(rows, [note], dict.fromkeys(sizes), sizes)
+    return LabelFile(rows, [note], dict.fromkeys(sizes), sizes)
 
 
 def _row(image: _Image, name: str, instances: Sequence[_Instance]) -> Row:

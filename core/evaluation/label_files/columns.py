@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from ....features.decoding.suffixes import looks_like_photo
 from .cells import Heading, grade_of, heading_of, is_fraction, is_missing, labels_in
-from .rows import IsPhoto, some
+from .rows import IsPhoto, first_few
 
-_SAMPLE = 200
+SAMPLE_ROWS = 200
 _HIGHEST_GRADE = 10  # in a column that its heading does not call grades
 _ENOUGH_TO_TELL = 8  # different texts, and none twice, for a column to be no labels
-_ASKS = (Heading.QUERY, Heading.TOPIC)
-_NAMES_LABELS = (*_ASKS, Heading.LABEL)
+_NAMES_QUERIES = (Heading.QUERY, Heading.TOPIC)
+_NAMES_LABELS = (*_NAMES_QUERIES, Heading.LABEL)
 _NAMES_GRADES = (Heading.RELEVANCE, Heading.SCORE)
 _CHOICES = "head it 'relevant' if it holds grades, 'label' if labels, or 'note' to leave it out"
 
@@ -54,7 +54,7 @@ class Column:
     @property
     def could_be_grades(self) -> bool:
         """Mostly so: a stray cell is then refused with its line."""
-        grades = [grade_of(cell) for cell in self.cells[:_SAMPLE] if not is_missing(cell)]
+        grades = [grade_of(cell) for cell in self.cells[:SAMPLE_ROWS] if not is_missing(cell)]
         small = sum(grade is not None and abs(grade) <= _HIGHEST_GRADE for grade in grades)
         return 2 * small > len(grades) and max(self.grades, default=0) <= _HIGHEST_GRADE
 
@@ -96,7 +96,7 @@ def find_layout(columns: Sequence[Column], is_photo: IsPhoto) -> Layout:
 
 def _photo_column(columns: Sequence[Column], is_photo: IsPhoto) -> Column:
     def mostly(test: IsPhoto) -> list[Column]:
-        counts = {column: sum(map(test, column.cells[:_SAMPLE])) for column in columns}
+        counts = {column: sum(map(test, column.cells[:SAMPLE_ROWS])) for column in columns}
         return [column for column, count in counts.items() if 2 * count > max(counts.values())]
 
     headed = [column for column in columns if column.heading is Heading.PHOTO and column.values]
@@ -104,7 +104,7 @@ def _photo_column(columns: Sequence[Column], is_photo: IsPhoto) -> Column:
     for better in (headed, [c for c in found if c.heading not in (*_NAMES_LABELS, *_NAMES_GRADES)]):
         found = [column for column in found if column in better] or found
     if len(found) > 1 and all(found[0].mirrors(other) for other in found[1:]):
-        known = [column for column in found if all(map(is_photo, column.cells[:_SAMPLE]))]
+        known = [column for column in found if all(map(is_photo, column.cells[:SAMPLE_ROWS]))]
         longest = max(known or found, key=lambda column: len(column.cells[0]))
         if all(column.cells[0] in longest.cells[0] for column in known):
             return longest  # a path beside its name
@@ -157,7 +157,7 @@ def _by_grade_heading(photo: Column, rest: Sequence[Column]) -> Layout | None:
     query = _query_column(others)
     if grade.heading is Heading.SCORE and not grade.is_yes_or_no and grade.grades:
         of_the_photo = len(set(zip(photo.cells, grade.cells, strict=True))) == len(photo.values)
-        if of_the_photo and query.heading not in _ASKS:
+        if of_the_photo and query.heading not in _NAMES_QUERIES:
             raise Unclear(f"{grade} may rate the photo or its relevance to {query}; {_CHOICES}")
     return _graded(photo, query, grade)
 
@@ -166,11 +166,12 @@ def _by_label_heading(photo: Column, rest: Sequence[Column]) -> Layout | None:
     named = _headed(rest, *_NAMES_LABELS)
     others = [column for column in rest if column not in named and column.values]
     flags = [column for column in named if column.is_yes_or_no]
-    if not named or (len(rest) > 1 and all(c.is_yes_or_no for c in rest) and not _asks(named)):
+    queries = _headed(named, *_NAMES_QUERIES)
+    if not named or (len(rest) > 1 and all(c.is_yes_or_no for c in rest) and not queries):
         return None
-    if asking := _asks(named):
-        query = _query_column(asking)
-        beside = [column for column in (*named, *others) if column not in asking]
+    if queries:
+        query = _query_column(queries)
+        beside = [column for column in (*named, *others) if column not in queries]
         graded = [column for column in beside if column.could_be_grades]
         if graded := _headed(graded, Heading.LABEL) or graded:
             problem = "cannot tell which column holds the grades"
@@ -215,7 +216,7 @@ def _by_values(photo: Column, rest: Sequence[Column]) -> Layout:
         if grade.could_be_grades and (in_trec_order or (len(numeric) == 1 and not has_titles)):
             return _graded(photo, query, grade)
     raise Unclear(
-        f"cannot tell what {some(labels)} hold; head each 'label', or one 'query' and one "
+        f"cannot tell what {first_few(labels)} hold; head each 'label', or one 'query' and one "
         "'relevant', or 'note' to leave it out. One-hot columns need their labels as headings"
     )
 
@@ -257,15 +258,11 @@ def spaced_labels(column: Column) -> str | None:
     return next((value for value in shared if " " in value), None)
 
 
-def _asks(columns: Sequence[Column]) -> list[Column]:
-    return _headed(columns, *_ASKS)
-
-
 def _headed(columns: Sequence[Column], *headings: Heading) -> list[Column]:
     return [column for column in columns if column.heading in headings]
 
 
 def _only(columns: Sequence[Column], problem: str, heading: str) -> Column:
     if len(columns) > 1:
-        raise Unclear(f"{problem}, of {some(columns)}; head just that one {heading}")
+        raise Unclear(f"{problem}, of {first_few(columns)}; head just that one {heading}")
     return columns[0]

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ....features.decoding.suffixes import looks_like_photo
-from .rows import IsPhoto, LabelError, Reading, Row
+from .rows import IsPhoto, LabelError, LabelFile, Row
 
 _LINE = re.compile(r"\s*([^\s,;|]\S*)[ \t]+[Qq]?\d+[ \t]+(\S+)[ \t]+([+-]?\d+)\s*")
 
@@ -27,7 +27,7 @@ def is_qrels(text: str, is_photo: IsPhoto) -> bool:
     return all(every) and all(f and f[1].isdecimal() and is_photo(f[2]) for f in every)
 
 
-def read_qrels(file: Path, text: str, is_photo: IsPhoto) -> Reading:
+def read_qrels(file: Path, text: str, is_photo: IsPhoto) -> LabelFile:
     rows = []
     for number, line in enumerate(text.split("\n"), 1):
         if not _has_content(line):
@@ -37,7 +37,7 @@ def read_qrels(file: Path, text: str, is_photo: IsPhoto) -> Reading:
             rows.append(Row(number, photo, label, int(fields[3]) > 0))
         elif rows or any(_names_photo(word, is_photo) for word in line.split()[1:3]):
             raise LabelError(file, number, "a qrels line is: topic, 0, photo, relevance")
-    return Reading(rows, ["Read as TREC qrels: a grade above 0 is relevant."])
+    return LabelFile(rows, ["Read as TREC qrels: a grade above 0 is relevant."])
 
 
 def _has_content(line: str) -> bool:

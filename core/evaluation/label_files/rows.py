@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class LabelFile:
     """`notes` are sentences on how the file was read, and on all that was not used.
 
     The photos in `listed`, given with their lines, lack every label for which they have no row.
@@ -40,7 +40,7 @@ class Reading:
     sizes: Mapping[str, tuple[float, float]] | None = None
 
 
-def some(names: Sequence[object], most: int = 5) -> str:
+def first_few(names: Sequence[object], most: int = 5) -> str:
     """The start of a list, for a message."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(str, names[:most])) + more

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from ....features.decoding.suffixes import looks_like_photo
 from ...text import counted
 from .cells import Heading, grade_of, heading_of, is_missing, labels_in
-from .columns import Column, Layout, Unclear, find_layout, spaced_labels
-from .rows import IsPhoto, LabelError, Reading, Row, some
+from .columns import SAMPLE_ROWS, Column, Layout, Unclear, find_layout, spaced_labels
+from .rows import IsPhoto, LabelError, LabelFile, Row, first_few
 
 _SEPARATORS = ",;\t| "
-_SAMPLE = 200
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|count:?", re.IGNORECASE)
 
 
@@ -24,16 +23,18 @@ class _Line(NamedTuple):
     cells: list[str]
 
 
-def read_table(file: Path, text: str, is_photo: IsPhoto) -> Reading:
+def read_table(file: Path, text: str, is_photo: IsPhoto) -> LabelFile:
     try:
-        separator = max(_SEPARATORS, key=lambda separator: _fit(text, separator, is_photo))
+        separator = max(
+            _SEPARATORS, key=lambda separator: _separator_score(text, separator, is_photo)
+        )
         lines = list(_lines(text, separator))
     except csv.Error as error:
         raise LabelError(file, None, f"this is not a table ({error})") from error
     header, body = _split_header(lines, is_photo)
     body, passed_over = _data_lines(file, header, body, separator)
     if not body:
-        return Reading([], [])
+        return LabelFile([], [])
     width = max(len(header), *(len(line.cells) for line in body))
     columns = [
         Column(at + 1, _cell(header, at), [_cell(line.cells, at) for line in body])
@@ -64,7 +65,7 @@ def read_table(file: Path, text: str, is_photo: IsPhoto) -> Reading:
             passed_over.append(number)
         elif not layout.grade:
             listed.setdefault(photo, number)
-    return Reading(rows, list(_notes(layout, columns, passed_over)), listed)
+    return LabelFile(rows, list(_notes(layout, columns, passed_over)), listed)
 
 
 def _cell(cells: Sequence[str], at: int) -> str:
@@ -80,9 +81,9 @@ def _lines(text: str, separator: str) -> Iterator[_Line]:
             yield _Line(reader.line_num, cells)
 
 
-def _fit(text: str, separator: str, is_photo: IsPhoto) -> tuple[int, int, int]:
+def _separator_score(text: str, separator: str, is_photo: IsPhoto) -> tuple[int, int, int]:
     """The right separator sets photos' names apart from the rest of their rows."""
-    start = islice(_lines(text, separator), _SAMPLE)
+    start = islice(_lines(text, separator), SAMPLE_ROWS)
     split = [cells for _, cells in start if len(cells) > 1]
     named = [[cell for cell in cells if looks_like_photo(cell)] for cells in split]
     # A space may as well be part of a name, so it counts only where nothing else separates.
@@ -96,14 +97,14 @@ def _fit(text: str, separator: str, is_photo: IsPhoto) -> tuple[int, int, int]:
 
 def _split_header(lines: list[_Line], is_photo: IsPhoto) -> tuple[list[str], list[_Line]]:
     """Pass over titles and notes, to the first photo. The headings are the best row above it."""
-    has_suffixes = any(any(map(looks_like_photo, cells)) for _, cells in lines[:_SAMPLE])
+    has_suffixes = any(any(map(looks_like_photo, cells)) for _, cells in lines[:SAMPLE_ROWS])
     names_photo = looks_like_photo if has_suffixes else is_photo
     for at, (_, cells) in enumerate(lines):
         headings = set(map(heading_of, cells))
         if sum(map(bool, cells)) > 1 and Heading.PHOTO in headings and _has_role(headings):
             return cells, lines[at + 1 :]
         if len(cells) > 1 and any(map(names_photo, cells)):
-            while at and _is_data(lines[at - 1].cells, lines[at : at + _SAMPLE], is_photo):
+            while at and _is_data(lines[at - 1].cells, lines[at : at + SAMPLE_ROWS], is_photo):
                 at -= 1
             above = (line.cells for line in reversed(lines[:at]))
             return next(filter(_could_be_headings, above), []), lines[at:]
@@ -215,12 +216,12 @@ def _notes(layout: Layout, columns: Sequence[Column], passed_over: list[int]) ->
             "above 0, or yes, is relevant."
         )
     elif layout.flags:
-        yield f"{photos}. Each of these columns is a label: {some(layout.flags, 20)}."
+        yield f"{photos}. Each of these columns is a label: {first_few(layout.flags, 20)}."
     else:
-        yield f"{photos}, and labels from {some(layout.labels, 20)}."
+        yield f"{photos}, and labels from {first_few(layout.labels, 20)}."
     used = {layout.photo, layout.grade, *layout.labels, *layout.flags}
     if unused := [column for column in columns if column.values and column not in used]:
-        yield f"Not used: {some(unused, len(unused))}."
+        yield f"Not used: {first_few(unused, len(unused))}."
     if passed_over:
-        rows = counted(len(passed_over), "row")
-        yield f"Passed over {rows} with no photo, label or grade: line {some(sorted(passed_over))}."
+        rows, lines = counted(len(passed_over), "row"), first_few(sorted(passed_over))
+        yield f"Passed over {rows} with no photo, label or grade: line {lines}."

@@ -14,7 +14,7 @@ from ..copies import StackMembers
 from ..fitting import fit_relieff
 from ..labels import Labels, ListedLabel
 from ..measures import MEASURE_TITLES, Measures, estimate, holm, measure, paired_test
-from ..reports import effort
+from ..reports import rounds_and_failures
 from ..setups import Setup
 from ..simulation import Query, User, pick_queries, rounds_to_find, simulate
 from ..tables import Table
@@ -36,8 +36,6 @@ TABLE_3_STEPS = len(STARTS) * len(SELECTORS)
 PERCENTS = range(10, 101, 10)
 RETRIEVED = 20
 
-Progress = Callable[[], object]
-
 
 class Outcome(NamedTuple):
     rounds: int | None  # None for a failure
@@ -55,7 +53,7 @@ def table_3(
     searches: int,
     find: int | None,
     seed: int,
-    progress: Progress,
+    progress: Callable[[], object],
 ) -> Table:
     needed = (find or 20) + max(STARTS)
     labels = _counted_once(collection, labels)
@@ -91,7 +89,7 @@ def table_3(
         )
         test = [f"{gaps[key].lead.mean:+.3f}", f"{corrected[key]:.4f}"] if key in gaps else ["", ""]
         ours = (
-            effort(rounds)[0],
+            rounds_and_failures(rounds)[0],
             str(rounds.count(None)),
             str(theirs),
             str(estimate(precisions[key])),
@@ -122,11 +120,11 @@ def _table_3_notes(outcomes: dict[tuple[int, str], list[Outcome]]) -> list[str]:
 
 
 def wavelet_shares(
-    collection: Collection, labels: Labels, searches: int, seed: int, progress: Progress
+    collection: Collection, labels: Labels, searches: int, seed: int, progress: Callable[[], object]
 ) -> tuple[Table, list[Lines]]:
     """Fit ReliefF on half of each label. Take the queries from the other half, and search it."""
-    chance, labels = random.Random(seed), _counted_once(collection, labels)
-    halves = {name: set(label.sample(chance, label.size // 2)) for name, label in labels.items()}
+    rng, labels = random.Random(seed), _counted_once(collection, labels)
+    halves = {name: set(label.sample(rng, label.size // 2)) for name, label in labels.items()}
     held_out = set().union(*halves.values())
     tested = {
         name: ListedLabel(name, held_out.intersection(label.relevant()), held_out)
