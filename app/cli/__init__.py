@@ -117,13 +117,15 @@ def _run(words: list[str]) -> int:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     add_part_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="morelike")
-    owners = {}
+    module_of = {}  # by command; a module may add several
     for module in _MODULES:
         module.add_parser(commands)
-        owners = dict.fromkeys(commands.choices, module) | owners
-    if words and words[0] in owners:
-        return owners[words[0]].run(commands.choices[words[0]].parse_args(words[1:]))
-    folders = window.checked_folders(takewhile(lambda word: word[:1] != "-", words), list(owners))
+        module_of = dict.fromkeys(commands.choices, module) | module_of
+    if words and words[0] in module_of:
+        return module_of[words[0]].run(commands.choices[words[0]].parse_args(words[1:]))
+    folders = window.checked_folders(
+        takewhile(lambda word: word[:1] != "-", words), list(module_of)
+    )
     args = parser.parse_args(words[len(folders) :])  # --help and --version exit here
     load_parts(args.selector, args.ranker)
     return window.launch(folders, demo=False)

@@ -1,8 +1,6 @@
 """`morelike albums` and `morelike keywords`."""
 
 import argparse
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core import MorelikeError, Photo
@@ -10,9 +8,9 @@ from ...core.export import describe
 from ...core.text import counted, one_line
 from .common import (
     Commands,
-    absolute,
     add_command,
     add_json_option,
+    indexed_photo,
     note,
     open_existing,
     print_json,
@@ -51,42 +49,52 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _albums(collection: "Collection", args: argparse.Namespace) -> int:
-    albums, name = collection.work.albums, args.name and args.name.strip()
-    if name is None:
-        if args.add or args.remove or args.new:
-            raise MorelikeError("Name the album after the folder")
-        listed = list(map(albums.get, albums.names()))
-        if args.json:
-            print_json([vars(each) | {"cover": each.cover and each.cover.path} for each in listed])
-        for album in () if args.json else listed:
-            print(f"{album.count}\t{one_line(album.name)}")
+    if args.name is None:
+        _list_albums(collection, args)
     elif args.add or args.remove:
-        adding, removing = (
-            [_photo(collection, args.folder, path) for path in paths]
-            for paths in (args.add, args.remove)
-        )
-        with collection.work.transaction():
-            for change, photos in ((albums.add, adding), (albums.remove, removing)):
-                if photos:
-                    change(name, photos)
-        note(f'"{name}" has {counted(albums.get(name).count)}.')
+        _change_album(collection, args.name.strip(), args)
     else:
-        photos = albums.suggestions(name) if args.new else albums.photos(name)
-        if args.json:
-            print_json(list(map(describe, photos)))
-        for photo in () if args.json else photos:
-            print(one_line(photo.path))
-        if missing := albums.get(name).missing:
-            note(f"Not in the collection now: {counted(missing)} of this album.")
+        _list_photos(collection, args.name.strip(), args)
     return 0
 
 
+def _list_albums(collection: "Collection", args: argparse.Namespace) -> None:
+    if args.add or args.remove or args.new:
+        raise MorelikeError("Name the album after the folder")
+    albums = list(map(collection.work.albums.get, collection.work.albums.names()))
+    if args.json:
+        print_json([vars(each) | {"cover": each.cover and each.cover.path} for each in albums])
+    else:
+        for album in albums:
+            print(f"{album.count}\t{one_line(album.name)}")
+
+
+def _change_album(collection: "Collection", name: str, args: argparse.Namespace) -> None:
+    albums = collection.work.albums
+    adding = [_photo(collection, args.folder, path) for path in args.add]
+    removing = [_photo(collection, args.folder, path) for path in args.remove]
+    with collection.work.transaction():
+        if adding:
+            albums.add(name, adding)
+        if removing:
+            albums.remove(name, removing)
+    note(f'"{name}" has {counted(albums.get(name).count)}.')
+
+
+def _list_photos(collection: "Collection", name: str, args: argparse.Namespace) -> None:
+    albums = collection.work.albums
+    photos = albums.suggestions(name) if args.new else albums.photos(name)
+    if args.json:
+        print_json(list(map(describe, photos)))
+    else:
+        for photo in photos:
+            print(one_line(photo.path))
+    if missing := albums.get(name).missing:
+        note(f"Not in the collection now: {counted(missing)} of this album.")
+
+
 def _photo(collection: "Collection", folder: str, name: str) -> Photo:
-    path = Path(os.path.expanduser(name))
-    photo = collection.photo(path)
-    if photo is None and not os.path.lexists(path):
-        photo = collection.photo(absolute(folder) / path)
-    if photo is None:
+    if not (photo := indexed_photo(collection, folder, name)):
         raise MorelikeError(f"{name} is not an indexed photo of this collection. Nothing changed")
     return photo
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import shlex
 import sys
@@ -12,7 +13,7 @@ from ...core import MorelikeError
 from ...core.text import one_line
 
 if TYPE_CHECKING:
-    from ...core import Collection
+    from ...core import Collection, Photo
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
@@ -64,6 +65,15 @@ def open_existing(folder: str | Path) -> "Collection":
         return open_folders(place)
     require_folder(place)
     raise MorelikeError(f"{place} is not indexed yet: run {command('index', folder)}")
+
+
+def indexed_photo(collection: "Collection", folder: str | Path, name: str) -> "Photo | None":
+    """A path that names nothing from the current folder is tried from `folder`."""
+    path = Path(os.path.expanduser(name))
+    photo = collection.photo(path)
+    if photo is None and not os.path.lexists(path):
+        photo = collection.photo((collection.subfolder or absolute(folder)) / path)
+    return photo
 
 
 def note_scope(collection: "Collection", folder: str | Path) -> None:

@@ -21,11 +21,9 @@ from .common import (
     print_json,
 )
 from .own_parts import add_part_options, load_parts
-from .progress import update_with_bar
+from .progress import progress_bar, update_with_bar
 
 if TYPE_CHECKING:
-    from tqdm import tqdm
-
     from ...core import Collection
 
 
@@ -153,12 +151,6 @@ def make_output_folder(out: Path, *photo_folders: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
 
 
-def progress_bar(total: int, unit: str) -> "tqdm":
-    from tqdm import tqdm
-
-    return tqdm(total=total, unit=unit, leave=False, disable=None)
-
-
 def run(args: argparse.Namespace) -> int:
     from ...core.evaluation import Setup, User, evaluate, pick_queries, read_labels, reports
     from ...core.evaluation.labels import source_of
@@ -171,7 +163,8 @@ def run(args: argparse.Namespace) -> int:
         raise MorelikeError("Choose --words or --boxes to start from.")
     user = User(**{field.name: getattr(args, field.name) for field in fields(User)})
     own = [Setup(selector=name) for name in args.selector] + [Setup(ranker=n) for n in args.ranker]
-    setups = list(by_name([*args.methods, *(s for s in own if s not in args.methods)]).values())
+    named = list(map(Setup.read, args.methods))
+    setups = list(by_name([*named, *(setup for setup in own if setup not in named)]).values())
     load_parts([each.selector for each in setups], [each.ranker for each in setups])
     needed = [setup.features or args.features or setup.matched_on for setup in setups]
     features = [name for each in needed for name in each or ()] + ["words"] * args.words
@@ -184,8 +177,10 @@ def run(args: argparse.Namespace) -> int:
         labels = read_labels(collection, args.labels)
         if args.json or args.csv:
             note(source_of(labels).describe(reports.LABELS_PRINTED))
-        likes = int(not args.words)
-        queries = pick_queries(labels, args.searches, args.seed, likes, 0, args.words, args.boxes)
+        likes = 0 if args.words else 1
+        queries = pick_queries(
+            labels, args.searches, args.seed, likes, words=args.words, boxes=args.boxes
+        )
         if len(queries) < args.searches:
             note(f"These labels give {len(queries)} different searches.")
         with progress_bar(len(queries) * len(setups), " searches") as bar:

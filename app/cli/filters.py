@@ -58,16 +58,16 @@ def filter_from(args: argparse.Namespace, collection: "Collection") -> Filter:
             # As the collection spells it, since a link within it leads elsewhere.
             Path(os.path.abspath((collection.subfolder or place) / args.within)),
         )
-    later = args.album, args.not_album, args.keyword, args.rating, args.name
-    return Filter(folder, args.after, args.before, args.orientation, args.type, *later)
+    options = ("after", "before", "orientation", "album", "not_album", "keyword", "rating", "name")
+    return Filter(folder, formats=args.type, **{name: getattr(args, name) for name in options})
 
 
-def _folder_with_photos(collection: "Collection", *readings: Path) -> Path:
-    for folder in readings:
+def _folder_with_photos(collection: "Collection", *candidates: Path) -> Path:
+    for folder in candidates:
         with suppress(MorelikeError):  # it is outside the collection
             if len(collection.browse(Filter(folder))):
                 return folder
-    raise MorelikeError(f"The collection has no photos in {readings[-1]}")
+    raise MorelikeError(f"The collection has no photos in {candidates[-1]}")
 
 
 def _day(text: str, last: bool = False) -> date:

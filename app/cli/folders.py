@@ -55,12 +55,12 @@ def add_parser(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> int:
     folder = absolute(args.folder)
-    with _named_by(args) as collection:
+    with _open_named(args) as collection:
         note(args.change(collection, folder, args))
     return 0
 
 
-def _named_by(args: argparse.Namespace) -> "Collection":
+def _open_named(args: argparse.Namespace) -> "Collection":
     """Opening merges collections that overlap. What deletes must get only the one named."""
     from ...core import Collection
 

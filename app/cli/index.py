@@ -20,7 +20,7 @@ from .common import (
     open_folders,
     print_json,
 )
-from .progress import Bar, update_with_bar
+from .progress import StageBar, update_with_bar
 from .status import offline_advice
 
 
@@ -111,7 +111,7 @@ def _take_weights(args: argparse.Namespace) -> list[str]:
     """Build each model whose weights were given, and return the names of their sets."""
     given = {name: folder for name in with_models() if (folder := getattr(args, f"{name}_weights"))}
     for name, folder in given.items():
-        with closing(Bar()) as bar:
+        with closing(StageBar()) as bar:
             prepare(
                 name,
                 lambda done, total: bar(Progress("download", done, total, None)),

@@ -1,4 +1,4 @@
-"""Updating a collection from the terminal: what it will cost, a progress bar, and Ctrl-C."""
+"""Progress bars, and updating a collection from the terminal: its cost, its bar and Ctrl-C."""
 
 import signal
 import threading
@@ -23,7 +23,7 @@ _TITLES = {
 }
 
 
-class Bar:
+class StageBar:
     """A progress bar for each stage in turn, shown only on a terminal."""
 
     def __init__(self) -> None:
@@ -57,6 +57,12 @@ class Bar:
         self._bar = None
 
 
+def progress_bar(total: int, unit: str) -> "tqdm":
+    from tqdm import tqdm
+
+    return tqdm(total=total, unit=unit, leave=False, disable=None)
+
+
 def update_with_bar(
     collection: "Collection",
     features: Sequence[str] | None = None,
@@ -68,7 +74,7 @@ def update_with_bar(
 
     if download:
         _tell_costs(collection, collection.features if features is None else features)
-    with closing(Bar()) as bar, logging_redirect_tqdm(), _cancel_on_signal() as cancel:
+    with closing(StageBar()) as bar, logging_redirect_tqdm(), _cancel_on_signal() as cancel:
         report = collection.update(
             features, progress=bar, cancel=cancel, download=download, verify=verify
         )

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from ...core import MorelikeError
 from .common import Commands, add_command, note
-from .evaluate import add_label_options, make_output_folder, open_indexed, progress_bar
+from .evaluate import add_label_options, make_output_folder, open_indexed
+from .progress import progress_bar
 
 if TYPE_CHECKING:
     from ...core import Collection
@@ -54,16 +55,13 @@ def run(args: argparse.Namespace) -> int:
         with open_indexed(args.folder, args.out, ["look"]) as collection:
             labels = read_labels(collection, args.labels)
             source, made = source_of(labels), Provenance.of(collection, [Setup("prasad")])
-            report = _Report(
-                args,
-                made.facts()
-                | {
-                    "Labels": f"{source.name}. {source.describe()}",
-                    "Searches": f"Up to {args.searches:,} for each cell of Table 3, and "
-                    f"{10 * args.searches:,} for each share of wavelet features",
-                    "User": "Marks whole pages of 20 without mistakes",
-                },
-            )
+            facts = made.facts() | {
+                "Labels": f"{source.name}. {source.describe()}",
+                "Searches": f"Up to {args.searches:,} for each cell of Table 3, and "
+                f"{10 * args.searches:,} for each share of wavelet features",
+                "User": "Marks whole pages of 20 without mistakes",
+            }
+            report = _Report(args, facts)
             report.add(_synthetic(args.seed), {})
             columns = {
                 "labels": f"{source.name} {source.checksum}".strip(),

@@ -15,9 +15,9 @@ from ...core.photos import Box, checked_box
 from ...core.text import one_line
 from .common import (
     Commands,
-    absolute,
     add_command,
     command,
+    indexed_photo,
     names,
     note,
     note_scope,
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from ...core import Collection, Hit, Results
     from ...core.work import Search
 
-_FEATURES_TOLD = 8
+_FEATURES_SHOWN = 8
 
 
 class _AddExample(argparse.Action):
@@ -44,6 +44,7 @@ class _AddExample(argparse.Action):
             args.examples += ((self.dest == "like", value, None),)
         elif args.examples:
             liked, name, earlier = args.examples[-1]
+            # The first box replaces the whole photo, and a further one is another example.
             args.examples = (*args.examples[: None if earlier else -1], (liked, name, value))
         else:
             parser.error("--box goes after the --like or --unlike of its photo")
@@ -180,7 +181,7 @@ def run(args: argparse.Namespace) -> int:
         if args.explain:
             _explain(results)
         if args.found and results:
-            note(_outlook(results))
+            note(_found_summary(results))
         _print(hits, args)
     return 0
 
@@ -195,7 +196,7 @@ def _search_from(args: argparse.Namespace, collection: "Collection") -> "Search"
     search = Search() if args.saved is None else _saved(collection, args.saved)
     like, unlike = (
         tuple(
-            _example(collection, collection.subfolder or absolute(args.folder), name, box)
+            _example(collection, args.folder, name, box)
             for liked, name, box in args.examples
             if liked is side
         )
@@ -238,12 +239,8 @@ def _saved(collection: "Collection", name: str) -> "Search":
     return collection.work.albums.search(name)
 
 
-def _example(collection: "Collection", folder: Path, name: str, box: Box | None) -> Photo | Picture:
-    """A path that names nothing from here is tried from the collection's folder."""
-    path = Path(os.path.expanduser(name))
-    photo = collection.photo(path)
-    if photo is None and not os.path.lexists(path):
-        photo = collection.photo(folder / path)
+def _example(collection: "Collection", folder: str, name: str, box: Box | None) -> Photo | Picture:
+    photo, path = indexed_photo(collection, folder, name), Path(os.path.expanduser(name))
     return collection.boxed(photo or path, box) if box else photo or Picture.read(path)
 
 
@@ -254,11 +251,11 @@ def _explain(results: "Results") -> None:
     note("Families: " + ", ".join(f"{family} {weight:.0%}" for family, weight in weights))
     note(f"Following {why.following}.")
     note(f"Kept {len(why.selected):,} of {why.considered:,} features. The best:")
-    for feature in why.selected[:_FEATURES_TOLD]:
+    for feature in why.selected[:_FEATURES_SHOWN]:
         note(f"  {feature.name} ({feature.family})")
 
 
-def _outlook(results: "Results") -> str:
+def _found_summary(results: "Results") -> str:
     count, more = results.found_count, results.expected_after(results.found_count)
     return {
         "fits nothing": "Nothing here seems to fit.",
