@@ -10,9 +10,9 @@ from .common import (
     Commands,
     add_command,
     add_json_option,
-    indexed_photo,
     note,
     open_existing,
+    photo_path,
     print_json,
 )
 
@@ -94,7 +94,7 @@ def _list_photos(collection: "Collection", name: str, args: argparse.Namespace) 
 
 
 def _photo(collection: "Collection", folder: str, name: str) -> Photo:
-    if not (photo := indexed_photo(collection, folder, name)):
+    if not (photo := collection.photo(photo_path(collection, folder, name))):
         raise MorelikeError(f"{name} is not an indexed photo of this collection. Nothing changed")
     return photo
 

@@ -13,7 +13,7 @@ from ...core import MorelikeError
 from ...core.text import one_line
 
 if TYPE_CHECKING:
-    from ...core import Collection, Photo
+    from ...core import Collection
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
@@ -67,13 +67,11 @@ def open_existing(folder: str | Path) -> "Collection":
     raise MorelikeError(f"{place} is not indexed yet: run {command('index', folder)}")
 
 
-def indexed_photo(collection: "Collection", folder: str | Path, name: str) -> "Photo | None":
-    """A path that names nothing from the current folder is tried from `folder`."""
+def photo_path(collection: "Collection", folder: str | Path, name: str) -> Path:
+    """A path that names no file or photo from the current folder is tried from `folder`."""
     path = Path(os.path.expanduser(name))
-    photo = collection.photo(path)
-    if photo is None and not os.path.lexists(path):
-        photo = collection.photo((collection.subfolder or absolute(folder)) / path)
-    return photo
+    tries = path, (collection.subfolder or absolute(folder)) / path
+    return next((each for each in tries if os.path.lexists(each) or collection.photo(each)), path)
 
 
 def note_scope(collection: "Collection", folder: str | Path) -> None:

@@ -1,7 +1,6 @@
 """`morelike search`: one round, with its results on standard output."""
 
 import argparse
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -17,11 +16,11 @@ from .common import (
     Commands,
     add_command,
     command,
-    indexed_photo,
     names,
     note,
     note_scope,
     open_existing,
+    photo_path,
     print_json,
 )
 from .filters import add_filter_options, filter_from
@@ -240,7 +239,8 @@ def _saved(collection: "Collection", name: str) -> "Search":
 
 
 def _example(collection: "Collection", folder: str, name: str, box: Box | None) -> Photo | Picture:
-    photo, path = indexed_photo(collection, folder, name), Path(os.path.expanduser(name))
+    path = photo_path(collection, folder, name)
+    photo = collection.photo(path)
     return collection.boxed(photo or path, box) if box else photo or Picture.read(path)
 
 
