@@ -11,6 +11,7 @@ from ...features.sets import SETS, with_models
 from .chrome import help
 from .chrome.filter_popup import count_conditions
 from .chrome.toolbar import MATCHES
+from .flows.keywords import write_keywords
 from .panel.presentation import PAGES
 from .state.following import can_follow
 from .state.found import Line
@@ -101,12 +102,19 @@ def _viewing(w: "MainWindow") -> bool:
     return w.current.viewing
 
 
+def _can_view(w: "MainWindow") -> bool:
+    return w.current.viewing or len(w.current.tiles) > 0
+
+
 def _marked(w: "MainWindow", liked: bool) -> bool:
     return w.current.photo is not None and w.session.mark_of(w.current.photo) is liked
 
 
 def _zoom(w: "MainWindow", factor: float) -> None:
-    w.viewer.zoom_by(factor**2) if w.current.viewing else w.photo_area.zoom_by(factor)
+    if w.current.viewing:
+        w.viewer.canvas.zoom_by(factor**2)
+    else:
+        w.photo_area.zoom_by(factor)
 
 
 def _with_count(title: str, count: int) -> str:
@@ -234,7 +242,7 @@ SEARCH = Submenu("&Search", [
     Command("words", "Search by words, name or date", lambda w: w.focus_words(), "Ctrl+F",
             "search", _open),
     Command("draw_box", "Draw a box on a thing", lambda w: w.current.begin_drawing(), "B",
-            "region", lambda w: _viewing(w) or len(w.current.tiles), on_photos=True),
+            "region", _can_view, on_photos=True),
     Command("choose_part", "Choose a part", lambda w: w.current.toggle_box(), "R", "region",
             _has_photo, on_photos=True),
     Command("find_part", "Find this part", lambda w: w.marking.use_box(), "", "search", _has_box,
@@ -279,23 +287,22 @@ ALBUMS = Submenu("&Albums", [
     Command("delete_album", "Delete…", lambda w: w.albums.delete(w.navigation.title),
             enabled=_in_album),
     None,
-    Command("write_keywords", "Write keywords…", lambda w: w.albums.write_keywords(), "", "tag",
-            lambda w: w.shelf.albums),
+    Command("write_keywords", "Write keywords…", lambda w: write_keywords(w.services, w.session),
+            "", "tag", lambda w: w.album_cache.albums),
     _switch("copies_with_keywords", "Put albums’ names into copies, as keywords"),
 ])
 
 PHOTOS = Submenu("&Photos", [
-    Command("view", "View large", lambda w: w.current.toggle_viewer(), "Space", "view",
-            lambda w: _viewing(w) or len(w.current.tiles), on_photos=True),
+    Command("view", "View large", lambda w: w.current.toggle_viewer(), "Space", "view", _can_view,
+            on_photos=True),
     Command("previous", "Previous photo", lambda w: w.current.step_viewer(-1), "PgUp", "left",
             _viewing, button=lambda w: "Previous", on_photos=True),
     Command("next", "Next photo", lambda w: w.current.step_viewer(1), "PgDown", "right",
             _viewing, button=lambda w: "Next", on_photos=True),
-    Command("info", "Info", lambda w: w.viewer.toggle_info(), "I", "info",
-            lambda w: _viewing(w) or len(w.current.tiles),
+    Command("info", "Info", lambda w: w.viewer.toggle_info(), "I", "info", _can_view,
             lambda w: _viewing(w) and w.services.settings["viewer_info"], on_photos=True),
     Command("slideshow", "Slideshow", lambda w: w.viewer.toggle_slideshow(), "P", "play",
-            lambda w: _viewing(w) or len(w.current.tiles), on_photos=True),
+            _can_view, on_photos=True),
     Command("its_day", "See this day", lambda w: w.marking.show_surroundings(View.NAMED), "D",
             "dates", lambda w: isinstance(w.current.photo, Photo), on_photos=True),
     Command("its_folder", "See this folder", lambda w: w.marking.show_surroundings(View.FOLDERS),
@@ -354,7 +361,7 @@ VIEW = Submenu("&View", [
             on_photos=True),
     Command("smaller", "Zoom out", lambda w: _zoom(w, 0.8), "- Ctrl+-", "zoom-out", _open,
             on_photos=True),
-    Command("actual", "Actual size, or fit", lambda w: w.viewer.toggle_zoom(), "Z",
+    Command("actual", "Actual size, or fit", lambda w: w.viewer.canvas.toggle_zoom(), "Z",
             enabled=_viewing, on_photos=True),
     Command("questions", "Ask “Do these belong?”", lambda w: w.photo_area.toggle_questions(),
             checked=lambda w: w.services.settings["questions"]),

@@ -33,12 +33,12 @@ from .flows.trash import Trash
 from .panel.host import PanelHost
 from .panel.presentation import Presentation
 from .panel.slot import PanelSlot
+from .state.album_cache import AlbumCache
 from .state.current_photos import CurrentPhotos
 from .state.indexer import Indexer
 from .state.navigation import Navigation
 from .state.questions import Questions
 from .state.session import Session
-from .state.shelf import Shelf
 from .viewer.viewer import Viewer
 from .widgets.actions import Actions
 from .widgets.controls import column, frame, row
@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         self.indexer = indexer = Indexer(tasks, self)
         self.current = current = CurrentPhotos(tasks, session, navigation, self)
         self.questions = Questions(tasks, session, current, self)
-        self.shelf = shelf = Shelf(tasks, session, indexer, self)
+        self.album_cache = album_cache = AlbumCache(tasks, session, indexer, self)
 
         self.opener = CollectionOpener(services, session, indexer, navigation)
         self.folders = FolderManager(services, session, indexer, navigation)
@@ -76,14 +76,26 @@ class MainWindow(QMainWindow):
         self.picture_input = PictureInput(services, session)
         self.marking = Marking(services, session, navigation, current, self.picture_input)
         self.photo_sender = sender = PhotoSender(services, session, navigation, current)
-        self.albums = albums = AlbumEditor(services, session, navigation, current, shelf, sender)
+        self.albums = albums = AlbumEditor(
+            services, session, navigation, current, album_cache, sender
+        )
         self.trash = Trash(services, session, navigation, current, indexer, sender)
 
         self.status = StatusBar(services, session, indexer, commands)
         self.toolbar = Toolbar(services, session, navigation, current, self.models, commands)
-        self.sidebar = Sidebar(services, session, navigation, current, shelf, albums, commands)
+        self.sidebar = Sidebar(
+            services, session, navigation, current, album_cache, albums, commands
+        )
         self.photo_area = PhotoArea(
-            services, session, navigation, indexer, current, self.questions, shelf, albums, commands
+            services,
+            session,
+            navigation,
+            indexer,
+            current,
+            self.questions,
+            album_cache,
+            albums,
+            commands,
         )
         self.viewer = Viewer(
             services, session, indexer, current, commands, self.picture_input.original_of
@@ -127,11 +139,8 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         session, navigation, current = self.session, self.navigation, self.current
-        area, grid, recent = (
-            self.photo_area,
-            self.photo_area.grid,
-            self.commands.menus["Open &recent"],
-        )
+        area, grid = self.photo_area, self.photo_area.grid
+        recent = self.commands.menus["Open &recent"]
         recent.aboutToShow.connect(lambda: self.opener.fill_recent(recent))
         photo_menu = self.commands.menu_of(PHOTO_MENU)
         for signal in (grid.menu_wanted, self.viewer.menu_wanted):
@@ -153,15 +162,8 @@ class MainWindow(QMainWindow):
         session.changed.connect(self._retitle)
         for signal in (session.collection_changed, current.viewer_changed, self.opener.changed):
             signal.connect(self._present)
-        for source in (
-            session,
-            navigation,
-            current,
-            self.questions,
-            self.shelf,
-            self.indexer,
-            self.models,
-        ):
+        sources = session, navigation, current, self.questions, self.album_cache, self.indexer
+        for source in (*sources, self.models):
             source.changed.connect(self.commands.refresh)
 
     def focus_words(self) -> None:
@@ -179,8 +181,10 @@ class MainWindow(QMainWindow):
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def go_back(self) -> None:
-        leaves_screen = self.viewer.fills_screen and self.current.box is None
-        self.viewer.fill_screen(False) if leaves_screen else self.current.back()
+        if self.viewer.fills_screen and self.current.box is None:
+            self.viewer.fill_screen(False)
+        else:
+            self.current.back()
 
     def _give_screen(self, to_viewer: bool) -> None:
         if to_viewer:
@@ -202,9 +206,7 @@ class MainWindow(QMainWindow):
         self._drops.drop(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (
-            self.photo_sender.may_quit(self.close) and self.opener.may_leave("Quit", self.close)
-        ):
+        if not self.opener.may_quit(self.close):
             event.ignore()
             return
         self.viewer.fill_screen(False)

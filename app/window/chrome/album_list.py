@@ -10,8 +10,8 @@ from ....core import Photo
 from ....core.text import counted
 from ..flows.albums import AlbumEditor
 from ..grid.tile_painter import square_crop
+from ..state.album_cache import AlbumCache
 from ..state.navigation import Navigation
-from ..state.shelf import Shelf
 from ..support.text import dotted
 from ..widgets.actions import Actions
 from ..widgets.controls import caption, tooltip
@@ -28,13 +28,13 @@ class AlbumList(QListWidget):
         self,
         services: Services,
         navigation: Navigation,
-        shelf: Shelf,
+        album_cache: AlbumCache,
         editor: AlbumEditor,
         actions: Actions,
     ) -> None:
         super().__init__()
         self._services, self._navigation = services, navigation
-        self._shelf, self._editor = shelf, editor
+        self._album_cache, self._editor = album_cache, editor
         self._lacks_covers = False
         self.menu = QMenu(self)
         self.setAccessibleName("Albums")
@@ -47,7 +47,7 @@ class AlbumList(QListWidget):
         actions.bind_keys("albums", self)
         self.itemClicked.connect(lambda item: editor.open(item.data(NAME)))
         self.menu.aboutToShow.connect(self._fill_menu)
-        shelf.changed.connect(self._present)
+        album_cache.changed.connect(self._present)
         navigation.changed.connect(self._show_open_album)
         services.thumbnails.arrived.connect(lambda: self._lacks_covers and self._show_covers())
 
@@ -58,8 +58,8 @@ class AlbumList(QListWidget):
     def _present(self) -> None:
         row, offset = self.currentRow(), self.verticalScrollBar().value()
         self.clear()
-        for name, album in self._shelf.albums.items():
-            new = len(self._shelf.suggestions.get(name, ()))
+        for name, album in self._album_cache.albums.items():
+            new = len(self._album_cache.suggestions.get(name, ()))
             gone = album.missing and f"{album.missing:,} gone"
             facts = dotted(counted(album.count), new and f"{new:,} new", gone)
             item = QListWidgetItem(f"{' '.join(name.split())}\n{facts}", self)
@@ -75,7 +75,7 @@ class AlbumList(QListWidget):
         self._show_open_album()
 
     def _show_covers(self) -> None:
-        covers = [self._cover(album.cover) for album in self._shelf.albums.values()]
+        covers = [self._cover(album.cover) for album in self._album_cache.albums.values()]
         self._lacks_covers = any(cover is None for cover in covers)
         blank = self._services.theme.glyph("album", self._services.theme.colours.faint, COVER)
         for row, cover in enumerate(covers):
@@ -93,5 +93,5 @@ class AlbumList(QListWidget):
 
     def _fill_menu(self) -> None:
         self.menu.clear()
-        for name in self._shelf.albums:
+        for name in self._album_cache.albums:
             self.menu.addAction(caption(name), lambda name=name: self._editor.open(name))

@@ -5,18 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QDate, QPoint, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDateEdit,
-    QFrame,
-    QGridLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDateEdit, QFrame, QGridLayout, QWidget
 
 from ....core import Collection, Filter, MorelikeError
 from ..state.session import Session
@@ -196,9 +188,8 @@ class FilterPopup(QFrame):
         self._set(formats=frozenset(name for name, box in self.types.items() if box.isChecked()))
 
     def _choose_folder(self) -> None:
-        def choose(folder: Path) -> None:
-            self._set(folder=folder)
-
         self.hide()
         start = self._session.where.folder or self._session.info.roots[0]
-        dialogs.choose_folder(self._owner, "Show only photos in", choose, start)
+        dialogs.choose_folder(
+            self._owner, "Show only photos in", lambda path: self._set(folder=path), start
+        )

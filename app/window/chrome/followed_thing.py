@@ -9,6 +9,7 @@ from ..grid.tile_painter import centred
 from ..state import boxes
 from ..state.following import Following, drawn_box
 from ..state.thumbnail_cache import ThumbnailCache
+from ..widgets.theme import SMOOTH
 
 SIDE = 36
 
@@ -36,7 +37,6 @@ class FollowedThing(QWidget):
             part = boxes.placed(boxes.as_rect(self._following.parts[example]), part)
         shape.addRoundedRect(target, 6, 6)
         with QPainter(self) as painter:
-            hints = QPainter.RenderHint
-            painter.setRenderHints(hints.SmoothPixmapTransform | hints.Antialiasing)
+            painter.setRenderHints(SMOOTH)
             painter.setClipPath(shape)
             painter.drawPixmap(target, pixmap, centred(target.size(), part))

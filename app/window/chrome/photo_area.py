@@ -7,13 +7,13 @@ from ..flows.albums import AlbumEditor
 from ..grid.interactive_grid import InteractiveGrid
 from ..grid.photo_grid import Place
 from ..grid.rows import USUAL_ASPECT
-from ..grid.tile_painter import LESS, MORE, TileButton
+from ..grid.tile_painter import LIKE, UNLIKE, TileButton
+from ..state.album_cache import AlbumCache
 from ..state.current_photos import CurrentPhotos
 from ..state.indexer import Indexer
 from ..state.navigation import Navigation
 from ..state.questions import Questions
 from ..state.session import Session
-from ..state.shelf import Shelf
 from ..state.view_content import Sections, View, ViewContent, found_sections
 from ..widgets.actions import Actions
 from ..widgets.controls import column, row
@@ -28,8 +28,8 @@ from .suggestion_strip import SuggestionStrip
 
 SMALLEST_TILE, LARGEST_TILE = 100, 640
 BUTTONS = (
-    MORE,
-    LESS,
+    LIKE,
+    UNLIKE,
     TileButton("more", "Start a new search from this photo  (M)", -1),
     TileButton("region", "Find a thing in this photo: draw a box on it  (B)", -2),
 )
@@ -47,7 +47,7 @@ class PhotoArea(QFrame):
         indexer: Indexer,
         current: CurrentPhotos,
         questions: Questions,
-        shelf: Shelf,
+        album_cache: AlbumCache,
         albums: AlbumEditor,
         actions: Actions,
     ) -> None:
@@ -65,7 +65,9 @@ class PhotoArea(QFrame):
         self._questions = questions
         grid.note_of = lambda rank, tile: current.note_of(tile)
         self.strip = QuestionStrip(services, session, current, questions, actions)
-        self.suggestions = SuggestionStrip(services, navigation, current, shelf, albums, actions)
+        self.suggestions = SuggestionStrip(
+            services, navigation, current, album_cache, albums, actions
+        )
         self.starts, self.scrubber = StartStrip(services, session, navigation), Scrubber(grid)
         self.scrubber.hide()
         self.header = GridHeader(services, session, navigation, indexer, current, actions)
@@ -84,13 +86,8 @@ class PhotoArea(QFrame):
         navigation.line_moved.connect(lambda: grid.set_sections(self._sections()))
         session.results_changed.connect(self._present)
         navigation.scope_changed.connect(self._show_scope)
-        for signal in (
-            navigation.changed,
-            session.changed,
-            indexer.changed,
-            services.theme.changed,
-        ):
-            signal.connect(self._present)
+        for source in (navigation, session, indexer, services.theme):
+            source.changed.connect(self._present)
         session.collection_changed.connect(self._positions.clear)
         for signal in (session.collection_changed, navigation.refreshing):
             signal.connect(self.tree.mark_outdated)
@@ -126,9 +123,7 @@ class PhotoArea(QFrame):
 
     def answer(self, belongs: bool) -> None:
         """To the question of the view that is shown."""
-        self.suggestions.answer(belongs) if self._navigation.album else self._questions.answer(
-            belongs
-        )
+        (self.suggestions if self._navigation.album else self._questions).answer(belongs)
 
     def _show_scope(self) -> None:
         self.tree.mark_outdated()

@@ -1,6 +1,6 @@
 """“Do these belong?”: the photos whose marks would settle the most."""
 
-from ..grid.tile_painter import LESS, MORE
+from ..grid.tile_painter import LIKE, UNLIKE
 from ..state.current_photos import CurrentPhotos
 from ..state.paging import PhotoOrPicture
 from ..state.questions import Questions
@@ -25,7 +25,7 @@ class QuestionStrip(Strip):
         answers = (text("yes", "Yes (Y)"), text("no", "No (N)"), text("enlarge", "Larger (Q)"))
         super().__init__(services, "Do these belong?", questions, *answers)
         grid = self.grid
-        grid.buttons, grid.note_of = (MORE, LESS), lambda rank, tile: self._note(tile.example)
+        grid.buttons, grid.note_of = (LIKE, UNLIKE), lambda rank, tile: self._note(tile.example)
         grid.mark_of = lambda each: None if self._note(each) else session.mark_of(each)
         grid.pressed.connect(self._press)
         grid.activated.connect(lambda rank: current.view(questions.tiles, rank))

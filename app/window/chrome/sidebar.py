@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QFrame
 
 from ..flows.albums import AlbumEditor
+from ..state.album_cache import AlbumCache
 from ..state.current_photos import CurrentPhotos
 from ..state.navigation import Navigation
 from ..state.session import Session
-from ..state.shelf import Shelf
 from ..widgets.actions import Actions
 from ..widgets.controls import STRETCH, column, label, menu_button, row
 from ..widgets.services import Services
@@ -25,15 +25,15 @@ class Sidebar(QFrame):
         session: Session,
         navigation: Navigation,
         current: CurrentPhotos,
-        shelf: Shelf,
+        album_cache: AlbumCache,
         editor: AlbumEditor,
         actions: Actions,
     ) -> None:
         super().__init__()
-        self._shelf = shelf
+        self._album_cache = album_cache
         self.liked = ExampleStrip(services, session, current, actions, liked=True)
         self.unliked = ExampleStrip(services, session, current, actions, liked=False)
-        self.albums = AlbumList(services, navigation, shelf, editor, actions)
+        self.albums = AlbumList(services, navigation, album_cache, editor, actions)
         self._all = menu_button("All", self.albums.menu, role="link")
         self._advice = label(NO_ALBUMS, "muted", wrap=True)
         self._advice.setContentsMargins(8, 4, 8, 0)
@@ -53,9 +53,9 @@ class Sidebar(QFrame):
         layout.setStretchFactor(albums, 1)
         self.setLayout(layout)
         self.setFixedWidth(WIDTH)
-        shelf.changed.connect(self._present)
+        album_cache.changed.connect(self._present)
         self._present()
 
     def _present(self) -> None:
-        self._advice.setVisible(not self._shelf.albums)
-        self._all.setVisible(len(self._shelf.albums) > 2)
+        self._advice.setVisible(not self._album_cache.albums)
+        self._all.setVisible(len(self._album_cache.albums) > 2)

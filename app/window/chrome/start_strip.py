@@ -33,7 +33,7 @@ class StartStrip(Strip):
             self.swatches[name] = swatch
         self._colours = frame(row(label("Or a colour:", "muted"), *self.swatches.values(), 16))
         super().__init__(services, "Start from a group of similar photos", None)
-        self.line.insertWidget(self.line.count() - 2, self._colours)
+        self.heading.insertWidget(self.heading.count() - 2, self._colours)
         self.grid.name_tips, self.grid.clicks_activate = False, True
         self.grid.note_of = lambda rank, tile: self._size(rank)
         self.grid.activated.connect(lambda rank: session.start(self._starts.groups[rank].examples))

@@ -18,11 +18,11 @@ ASKING = "#f0a020"  # Unlike a selection, which the keys for marks act on.
 class StripGrid(InteractiveGrid):
     """It takes no focus, so its cursor shows always."""
 
-    def decorate(self, brush: TilePainter, rank: int, tile: Tile, rect: QRect) -> None:
-        super().decorate(brush, rank, tile, rect)
+    def decorate(self, painter: TilePainter, rank: int, tile: Tile, rect: QRect) -> None:
+        super().decorate(painter, rank, tile, rect)
         if rank == self.photos.cursor:
-            brush.outline(rect, self.services.theme.colours.window, 2, inset=4)
-            brush.outline(rect, ASKING, 4)
+            painter.outline(rect, self.services.theme.colours.window, 2, inset=4)
+            painter.outline(rect, ASKING, 4)
 
 
 class Strip(QFrame):
@@ -38,10 +38,10 @@ class Strip(QFrame):
         shown = grid.photos
         self._previous = button("‹", lambda: self._show_row(shown.visible.start - 1), role="link")
         self._more = button("", lambda: self._show_row(shown.visible.stop), role="link")
-        self.line = row(self.title, 4, *parts, 4, self.advice, self._previous, self._more)
-        self.line.setContentsMargins(14, 0, 12, 0)
-        self.line.setStretchFactor(self.advice, 1)
-        self.setLayout(column(self.line, grid, margins=(0, 4, 0, 6), spacing=4))
+        self.heading = row(self.title, 4, *parts, 4, self.advice, self._previous, self._more)
+        self.heading.setContentsMargins(14, 0, 12, 0)
+        self.heading.setStretchFactor(self.advice, 1)
+        self.setLayout(column(self.heading, grid, margins=(0, 4, 0, 6), spacing=4))
         self.setProperty("role", "toolbar")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         grid.photos.changed.connect(self.present)

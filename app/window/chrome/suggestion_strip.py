@@ -4,9 +4,9 @@ from ....core import Photo
 from ....core.text import counted
 from ..flows.albums import AlbumEditor
 from ..grid.tile_painter import TileButton
+from ..state.album_cache import AlbumCache
 from ..state.current_photos import CurrentPhotos
 from ..state.navigation import Navigation
-from ..state.shelf import Shelf
 from ..widgets.actions import Actions
 from ..widgets.controls import button
 from ..widgets.services import Services
@@ -21,11 +21,11 @@ class SuggestionStrip(Strip):
         services: Services,
         navigation: Navigation,
         current: CurrentPhotos,
-        shelf: Shelf,
+        album_cache: AlbumCache,
         editor: AlbumEditor,
         actions: Actions,
     ) -> None:
-        self._navigation, self._shelf, self._editor = navigation, shelf, editor
+        self._navigation, self._album_cache, self._editor = navigation, album_cache, editor
         self._shown: list[Photo] = []
         text = actions.text_button
         everything = (
@@ -37,15 +37,16 @@ class SuggestionStrip(Strip):
         self.grid.buttons = BUTTONS
         self.grid.pressed.connect(lambda name, rank: self.answer(name == "like", rank))
         self.grid.activated.connect(lambda rank: current.view(self.grid.photos.tiles, rank))
-        for signal in (shelf.changed, navigation.changed):
+        for signal in (album_cache.changed, navigation.changed):
             signal.connect(self._follow)
 
     def answer(self, belongs: bool, rank: int | None = None) -> None:
-        rank = self.grid.photos.cursor or 0 if rank is None else rank
+        if rank is None:
+            rank = self.grid.photos.cursor or 0
         self._editor.answer([self._shown[rank]], belongs)
 
     def _follow(self) -> None:
-        photos = self._shelf.suggestions.get(self._navigation.album or "", [])
+        photos = self._album_cache.suggestions.get(self._navigation.album or "", [])
         self.setVisible(bool(photos))
         if photos != self._shown:
             cursor, self._shown = self.grid.photos.cursor or 0, photos

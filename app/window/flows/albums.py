@@ -1,34 +1,24 @@
-"""Makes, opens and changes albums, and writes their names for other programs."""
+"""Makes, opens and changes albums."""
 
-import threading
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from ....core import Filter, Hit, Photo
-from ....core.keywords import Written, write_sidecars
 from ....core.text import counted
 from ....core.work import Search, checked_name
+from ..state.album_cache import AlbumCache
 from ..state.current_photos import CurrentPhotos
-from ..state.jobs import ReportProgress
 from ..state.navigation import Navigation
 from ..state.paging import photo_of
 from ..state.session import Session
-from ..state.shelf import Shelf
 from ..state.view_content import View
-from ..support.text import listed
 from ..widgets import dialogs
 from ..widgets.controls import label, named
 from ..widgets.services import Services
 from .history import BACKUPS_GO
 from .send_photos import PhotoSender
-
-ABOUT_KEYWORDS = (
-    "Each album’s name is added to a small file beside each of its photos, such as IMG_1.jpg.xmp, "
-    "where digiKam and darktable find it. All else in those files is kept. No photo changes. "
-    "A name stays there when its album is renamed or deleted."
-)
 
 
 class AlbumEditor:
@@ -38,11 +28,11 @@ class AlbumEditor:
         session: Session,
         navigation: Navigation,
         current: CurrentPhotos,
-        shelf: Shelf,
+        album_cache: AlbumCache,
         sender: PhotoSender,
     ) -> None:
         self._services, self._session, self._navigation = services, session, navigation
-        self._current, self._shelf, self._sender = current, shelf, sender
+        self._current, self._album_cache, self._sender = current, album_cache, sender
         self._window = services.window
         self._taken_out: tuple[object, Callable[[], list[Photo]]] | None = None
 
@@ -65,7 +55,7 @@ class AlbumEditor:
         count = self._sender.whole_count if is_shown else len(liked)
 
         def store(name: str) -> None:
-            if name == self.searched or name not in self._shelf.albums:
+            if name == self.searched or name not in self._album_cache.albums:
                 self._session.save_as(name, lambda: None)
             self._add(name, entries)
 
@@ -79,17 +69,14 @@ class AlbumEditor:
         self._ask_name(self._sender.count, "", lambda name: self._add(name, entries))
 
     def take_out(self) -> None:
-        name, collection, count = (
-            self._navigation.album,
-            self._session.collection,
-            self._sender.count,
-        )
+        name, collection = self._navigation.album, self._session.collection
         if name and collection:
-            photos = _once(self._sender.entries(with_stacks=True))
+            count = self._sender.count
+            photos = _cached_photos(self._sender.entries(with_stacks=True))
 
             def remove() -> None:
                 self._current.close_viewer()
-                self._taken_out = self._moment, photos
+                self._taken_out = self._undo_context, photos
                 done = f"Took {counted(count)} out of “{name}”. Undo puts back what was taken."
                 self._edit(lambda: collection.work.albums.remove(name, photos()), done)
 
@@ -101,7 +88,7 @@ class AlbumEditor:
 
     @property
     def can_put_back(self) -> bool:
-        return self._taken_out is not None and self._taken_out[0] == self._moment
+        return self._taken_out is not None and self._taken_out[0] == self._undo_context
 
     def put_back(self) -> None:
         if self._taken_out and (name := self._navigation.album):
@@ -109,7 +96,8 @@ class AlbumEditor:
             self._add(name, photos)
 
     @property
-    def _moment(self) -> object:
+    def _undo_context(self) -> object:
+        """Taking out can be undone only while this stays the same."""
         session = self._session
         return session.collection, self._navigation.album, len(session.undo_states)
 
@@ -117,7 +105,7 @@ class AlbumEditor:
         """To photos that the open album suggests. It learns from the answer."""
         if (name := self._navigation.album) and (collection := self._session.collection):
             albums = collection.work.albums
-            self._shelf.drop_suggestions(name, photos)
+            self._album_cache.drop_suggestions(name, photos)
             self._edit(partial(albums.add if belong else albums.remove, name, photos, learn=True))
 
     def find_more(self, name: str) -> None:
@@ -147,43 +135,11 @@ class AlbumEditor:
             delete = partial(self._edit, partial(keeper.delete, name), renamed=(name, None))
             dialogs.confirm(self._window, f"Delete “{name}”?", text, "Delete", delete)
 
-    def write_keywords(self) -> None:
-        if not (collection := self._session.collection):
-            return
-
-        def write(report: ReportProgress, cancel: threading.Event) -> Written:
-            return write_sidecars(collection.work.albums.keywords(), report, cancel)
-
-        def begin() -> None:
-            self._session.flush()
-            self._services.jobs.run(
-                lambda done, total: "Writing keywords" + f": {done:,} of {total:,}" * bool(total),
-                write,
-                self._report_keywords,
-                if_stopped="Keywords are still being written. The finished sidecars stay.",
-            )
-
-        text = label(ABOUT_KEYWORDS, wrap=True)
-        dialogs.Dialog(self._window, "Write keywords?", text, verb="Write", then=begin).open()
-
-    def _report_keywords(self, written: Written) -> None:
-        message = (
-            f"{'Cancelled. ' * written.cancelled}Wrote {counted(len(written.sidecars), 'sidecar')}."
-        )
-        if written.unchanged:
-            message += f" {counted(written.unchanged, 'sidecar')} had the keywords already."
-        if left := written.left_alone:
-            reasons = listed([f"{path}: {why}" for path, why in left.items()])
-            title = f"{counted(len(left), 'file was', 'files were')} left alone"
-            dialogs.tell(self._window, title, f"{message}\n\n{reasons}")
-        else:
-            self._services.notify(message)
-
     def _ask_name(self, count: int, suggestion: str, then: Callable[[str], object]) -> None:
         field = named(QLineEdit(suggestion, placeholderText="A name for a new album"), "Album")
         field.selectAll()
         known = named(QListWidget(), "Albums")
-        known.addItems(list(self._shelf.albums))
+        known.addItems(list(self._album_cache.albums))
         known.setMaximumHeight(150)
         known.currentTextChanged.connect(field.setText)
         choices = (label("Or add to one of these:", "muted"), known) if known.count() else ()
@@ -199,13 +155,16 @@ class AlbumEditor:
 
     def _as_known(self, name: str, but: str = "") -> str:
         """Letter case does not make another album."""
-        name, others = checked_name(name), [each for each in self._shelf.albums if each != but]
+        name, others = (
+            checked_name(name),
+            [each for each in self._album_cache.albums if each != but],
+        )
         twins = (each for each in others if each.casefold() == name.casefold())
         return name if name in others else next(twins, name)
 
     def _add(self, name: str, entries: Iterable[Hit | Photo]) -> None:
         if collection := self._session.collection:
-            albums, photos = collection.work.albums, _once(entries)
+            albums, photos = collection.work.albums, _cached_photos(entries)
 
             def add() -> None:
                 albums.add(name, photos())
@@ -226,13 +185,13 @@ class AlbumEditor:
                 if renamed[0]:
                     self._session.follow_album(*renamed)
                 self._navigation.follow_albums(*renamed)
-                self._shelf.read()
+                self._album_cache.read()
             if message:
                 self._services.notify(message)
 
         self._session.saver.write(change, done)
 
 
-def _once(entries: Iterable[Hit | Photo]) -> Callable[[], list[Photo]]:
+def _cached_photos(entries: Iterable[Hit | Photo]) -> Callable[[], list[Photo]]:
     """A write may be tried several times."""
     return cache(lambda: list(map(photo_of, entries)))

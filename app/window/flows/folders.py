@@ -32,7 +32,7 @@ class FolderManager:
         indexer.changed.connect(self._show_problems)
         indexer.updated.connect(self._report)
         for signal in (session.collection_changed, indexer.contents_changed):
-            signal.connect(lambda *_: self._look_at_roots())
+            signal.connect(lambda *_: self._follow_roots())
 
     def rescan(self) -> None:
         self._asked_to_rescan = True
@@ -97,9 +97,9 @@ class FolderManager:
     def _change(self, method: Callable[..., object], *folders: Path) -> None:
         if collection := self._session.collection:
             change = partial(method, collection, *folders)
-            self._indexer.interrupt(change, lambda _: self._look_at_roots())
+            self._indexer.interrupt(change, self._follow_roots)
 
-    def _look_at_roots(self) -> None:
+    def _follow_roots(self) -> None:
         """Follow a change of folders or a merge, whichever process made it."""
         if (collection := self._session.collection) is None:
             return
@@ -111,7 +111,7 @@ class FolderManager:
             if info != before:
                 self._session.set_info(info)
             if notices or info.id != before.id or not set(before.roots) <= set(info.roots):
-                self._navigation.refresh()  # the tiles came from an index that is no longer so
+                self._navigation.refresh()  # The tiles were read before the change.
             if info.id != before.id and not notices:
                 notices = [f'"{before.name}" is now part of "{info.name}", with its saved work.']
             if notices:

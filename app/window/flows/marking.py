@@ -10,7 +10,7 @@ from ..state import boxes
 from ..state.current_photos import CurrentPhotos
 from ..state.following import drawn_box, liked_box_on
 from ..state.navigation import Navigation
-from ..state.paging import PhotoOrPicture
+from ..state.paging import PhotoOrPicture, read_photos
 from ..state.selection import Selection
 from ..state.session import Session
 from ..state.view_content import View, day_title
@@ -138,4 +138,5 @@ class Marking:
         elif all(tiles := [current.tiles.get(rank) for run in selection.runs for rank in run]):
             then([tile.example for tile in tiles if tile])
         else:
-            self._services.tasks.run("tiles", current.chosen_reader(), then)
+            read = partial(read_photos, current.tiles.source, selection)
+            self._services.tasks.run("tiles", read, then)

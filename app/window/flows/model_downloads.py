@@ -121,9 +121,8 @@ class ModelDownloads(QObject):
                 self._ask()
 
         def read() -> tuple[set[str], tuple[str, ...]]:
-            return set(filter(is_ready, with_models())), tuple(
-                collection.features if collection else ()
-            )
+            features = tuple(collection.features) if collection else ()
+            return set(filter(is_ready, with_models())), features
 
         self._services.tasks.run("background", read, note, key=(self, ask))
 

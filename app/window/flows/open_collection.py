@@ -111,6 +111,20 @@ class CollectionOpener(QObject):
             UnsavedQuestion(window, self._session.saver, verb, leave).open()
         return False
 
+    def may_quit(self, again: Callable[[], object]) -> bool:
+        """Like `may_leave`, but it first asks about jobs that are still writing files."""
+        jobs = self._services.jobs
+        if not (losses := jobs.at_stake):
+            return self.may_leave("Quit", again)
+        dialogs.confirm(
+            self._services.window,
+            "Quit before this is finished?",
+            listed(losses),
+            "Stop and quit",
+            lambda: (jobs.cancel_all(), QTimer.singleShot(0, self, again)),
+        )
+        return False
+
     def close(self) -> None:
         if self.may_leave("Close", self._close):
             self._close()

@@ -21,14 +21,14 @@ from ..state.selection import Selection
 from ..state.session import Session
 from ..state.view_content import View
 from ..support import desktop
-from ..support.text import listed
+from ..support.text import listed, listed_reasons
 from ..widgets import dialogs
 from ..widgets.services import Services
 
 MOST_TO_OPEN = 20
 MOST_TO_PASS_ON = 5000
 MOST_TO_NAME = 12
-WHOLES = (View.ALBUM, View.NAMED)
+WHOLE_VIEWS = (View.ALBUM, View.NAMED)  # With no selection, commands act on all their photos.
 LIST_KINDS = "Spreadsheet (*.csv);;JSON (*.json);;Plain list of paths (*.txt)"
 
 
@@ -48,15 +48,17 @@ class PhotoSender(QObject):
     def count(self) -> int:
         if (examples := self._current.chosen_examples) is not None:
             return len(examples)
-        has_whole = self._navigation.found is not None or self._navigation.view in WHOLES
-        return self.whole_count if has_whole and not self._narrowed else self._current.chosen_count
+        has_whole = self._navigation.found is not None or self._navigation.view in WHOLE_VIEWS
+        return (
+            self.whole_count if has_whole and not self._has_choice else self._current.chosen_count
+        )
 
     @property
     def whole_count(self) -> int:
         """Of all that is found, or that an album or a day holds."""
         if (found := self._navigation.found) is not None:
             return found.count(self._session.search)
-        return len(self._current.tiles) if self._navigation.view in WHOLES else 0
+        return len(self._current.tiles) if self._navigation.view in WHOLE_VIEWS else 0
 
     def open(self) -> None:
         def open_all(photos: list[Photo]) -> str:
@@ -157,21 +159,8 @@ class PhotoSender(QObject):
         title = f"Export a list of {counted(count)}"
         dialogs.choose_new_file(self._window, title, "photos.csv", LIST_KINDS, begin)
 
-    def may_quit(self, quit: Callable[[], object]) -> bool:
-        """False while files are being written. The user is asked, and may still choose `quit`."""
-        jobs = self._services.jobs
-        if losses := jobs.at_stake:
-            dialogs.confirm(
-                self._window,
-                "Quit before this is finished?",
-                listed(losses),
-                "Stop and quit",
-                lambda: (jobs.cancel_all(), QTimer.singleShot(0, self, quit)),
-            )
-        return not losses
-
     @property
-    def _narrowed(self) -> bool:
+    def _has_choice(self) -> bool:
         return self._current.viewing or bool(self._current.selection)
 
     def entries(self, everything: bool = False, with_stacks: bool = False) -> Iterator[Hit | Photo]:
@@ -179,9 +168,9 @@ class PhotoSender(QObject):
         current, found = self._current, self._navigation.found
         if (examples := current.chosen_examples) is not None and not everything:
             entries = iter(examples)
-        elif found is not None and (everything or not self._narrowed):
+        elif found is not None and (everything or not self._has_choice):
             entries = found.entries(self._session.search)
-        elif self._navigation.view in WHOLES and (everything or not self._narrowed):
+        elif self._navigation.view in WHOLE_VIEWS and (everything or not self._has_choice):
             entries = read_entries(current.tiles.source, Selection((range(len(current.tiles)),)))
         elif current.uses_selection:
             entries = read_entries(current.tiles.source, current.selection)
@@ -192,7 +181,7 @@ class PhotoSender(QObject):
         if with_stacks:
             entries = (each for entry in entries for each in (entry, *getattr(entry, "stack", ())))
         if (collection := self._session.collection) and self._navigation.outdated:
-            return map(partial(_followed, collection), entries)
+            return map(partial(_with_current_path, collection), entries)
         return entries
 
     def _shot(self) -> Shot | None:
@@ -244,7 +233,7 @@ class PhotoSender(QObject):
         if problems:
             counts = {"photo": len(copies.failed), "related file": len(copies.left_behind)}
             what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
-            reasons = listed([f"{path}: {why}" for path, why in problems.items()])
+            reasons = listed_reasons(problems)
             if any(why == NOT_THERE for why in problems.values()):
                 message += " Morelike is looking for the photos that have moved: then copy again."
                 self.originals_missed.emit()
@@ -253,7 +242,7 @@ class PhotoSender(QObject):
             self._services.notify(message)
 
 
-def _followed(collection: Collection, entry: Hit | Photo) -> Hit | Photo:
+def _with_current_path(collection: Collection, entry: Hit | Photo) -> Hit | Photo:
     """The entry with its photo as it is now: a tile may hold its path from before a move."""
     photo = collection.find(photo_of(entry).ref) or photo_of(entry)
     if isinstance(entry, Photo):

@@ -20,17 +20,17 @@ from ..state.paging import photo_of
 from ..state.selection import Selection
 from ..state.session import Session
 from ..state.view_content import View
-from ..support.text import listed
+from ..support.text import listed, listed_reasons, progress_text
 from ..widgets import dialogs
 from ..widgets.controls import label, named
 from ..widgets.services import Services
 from .send_photos import PhotoSender
 
 NO_TRASH = "there is no trash for it, or it may not be moved"
-NEVER = "Morelike deletes nothing for good."
+NEVER_DELETES = "Morelike deletes nothing for good."
 NO_COPY = "no other copy of it could be confirmed just now"
 MOVE = "Move to the trash"
-LOSSES = 6
+MOST_LOSSES = 6
 
 
 @dataclass
@@ -97,7 +97,8 @@ class Trash:
             kept = counted(len(clearing.kept), "photo stays: it is", "photos stay: they are")
             notes = [
                 along and f"{counted(along, 'related file goes', 'related files go')} too.",
-                losses and f"The copy that stays lacks what these have:\n{listed(losses, LOSSES)}",
+                losses
+                and f"The copy that stays lacks what these have:\n{listed(losses, MOST_LOSSES)}",
                 spared
                 and f"The best file of {counted(spared, 'group')} stays: no group goes whole.",
                 clearing.kept and f"{kept} offline or changed.",
@@ -119,7 +120,7 @@ class Trash:
     def _begin(self, collection: Collection, agreed: Clearing, are_copies: bool) -> None:
         self._current.close_viewer()
         self._services.jobs.run(
-            lambda done, total: "Checking and moving" + f": {done:,} of {total:,}" * bool(total),
+            partial(progress_text, "Checking and moving"),
             partial(_move, collection, agreed, are_copies),
             self._report,
             if_stopped="Photos are still being moved to the trash.",
@@ -129,9 +130,9 @@ class Trash:
         along = f", with {counted(outcome.companions, 'related file')}" * bool(outcome.companions)
         message = f"Moved {counted(outcome.photos)} to the trash{along}."
         if outcome.kept:
-            reasons = listed([f"{path}: {why}" for path, why in outcome.kept.items()])
+            reasons = listed_reasons(outcome.kept)
             title = f"{counted(len(outcome.kept), 'file')} stayed"
-            dialogs.tell(self._services.window, title, f"{message} {NEVER}\n\n{reasons}")
+            dialogs.tell(self._services.window, title, f"{message} {NEVER_DELETES}\n\n{reasons}")
         else:
             self._services.notify(message)
         if outcome.photos:

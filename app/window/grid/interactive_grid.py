@@ -87,26 +87,25 @@ class InteractiveGrid(PhotoGrid):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if (rank := self._line_target) not in (None, self._line_start):
-            assert rank is not None
+        if (rank := self._line_target) is not None and rank != self._line_start:
             y = self.tile_rect(rank - 1).bottom() + 3 if rank else 3
             with QPainter(self.viewport()) as painter:
                 room = QRect(self.margin, y - 12, self.line_rect.width(), 26)
                 TilePainter(painter, self.services.theme).line(room, "Put the line here")
 
-    def decorate(self, brush: TilePainter, rank: int, tile: Tile, rect: QRect) -> None:
-        super().decorate(brush, rank, tile, rect)
+    def decorate(self, painter: TilePainter, rank: int, tile: Tile, rect: QRect) -> None:
+        super().decorate(painter, rank, tile, rect)
         if rank in self.photos.selection:
-            brush.selected(rect)
+            painter.selected(rect)
         if (
             rank == self.photos.cursor
             and self.hasFocus()
             and self.photos.selection != Selection.span(rank, rank)
         ):
-            brush.outline(rect, self.services.theme.colours.text, 2)
+            painter.outline(rect, self.services.theme.colours.text, 2)
         if rank == self._hovered[0]:
             for button in fitting(self.buttons, rect):
-                brush.button(rect, button, lit=button == self._hovered[1])
+                painter.button(rect, button, lit=button == self._hovered[1])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or self.shows_old_page:

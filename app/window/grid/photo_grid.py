@@ -14,6 +14,7 @@ from ..state.following import drawn_box
 from ..state.paging import PhotoOrPicture, Tile, TileSource
 from ..state.view_content import Sections
 from ..widgets.services import Services
+from ..widgets.theme import SMOOTH
 from .geometry import GAP, HEADING_HEIGHT, Geometry
 from .rows import USUAL_ASPECT, Rows
 from .squares import Squares
@@ -169,36 +170,35 @@ class PhotoGrid(QAbstractScrollArea):
             self._old_page = None
             colours = self.services.theme.colours
             painter.fillRect(event.rect(), QColor(getattr(colours, self.background)))
-            hints = QPainter.RenderHint
-            painter.setRenderHints(hints.SmoothPixmapTransform | hints.Antialiasing)
-            brush = TilePainter(painter, self.services.theme)
-            self.paint_sections(brush, ranks)
+            painter.setRenderHints(SMOOTH)
+            tile_painter = TilePainter(painter, self.services.theme)
+            self._paint_sections(tile_painter, ranks)
             for rank, tile, rect, pixmap in zip(ranks, tiles, rects, pixmaps, strict=True):
                 # A drawn box's tile is the cut-out, with nothing around it to outline.
                 part = self.part_of(tile) if tile and not drawn_box(tile.example) else None
-                brush.picture(rect, pixmap, not crop, part)
+                tile_painter.picture(rect, pixmap, not crop, part)
                 if tile:
-                    self.decorate(brush, rank, tile, rect)
+                    self.decorate(tile_painter, rank, tile, rect)
         if complete and tiles:
             self.painted.emit()
 
-    def paint_sections(self, brush: TilePainter, ranks: range) -> None:
+    def _paint_sections(self, painter: TilePainter, ranks: range) -> None:
         sections, layout = self.sections, self.arrangement
-        for section in layout.sections_in(ranks) if sections else ():
-            assert sections
+        if sections is None:
+            return
+        for section in layout.sections_in(ranks):
             if isinstance(layout, Squares):
-                brush.frame(layout.frame(section).translated(0, -self.offset))
+                painter.frame(layout.frame(section).translated(0, -self.offset))
             room = layout.heading(section).translated(0, -self.offset)
-            (brush.line if section == sections.line else brush.heading)(
-                room, sections.title(section)
-            )
+            paint = painter.line if section == sections.line else painter.heading
+            paint(room, sections.title(section))
 
-    def decorate(self, brush: TilePainter, rank: int, tile: Tile, rect: QRect) -> None:
+    def decorate(self, painter: TilePainter, rank: int, tile: Tile, rect: QRect) -> None:
         if (mark := self.mark_of(tile.example)) is not None:
-            brush.mark(rect, mark)
-        brush.badges(rect, tile, self.note_of(rank, tile))
+            painter.mark(rect, mark)
+        painter.badges(rect, tile, self.note_of(rank, tile))
         if self._captions and isinstance(tile.example, Photo):
-            brush.caption(rect, tile.example, self._beside(rank))
+            painter.caption(rect, tile.example, self._beside(rank))
 
     def _tile(self, rank: int) -> Tile | None:
         """None until it has its place, so that no photo is seen to jump."""
@@ -210,8 +210,7 @@ class PhotoGrid(QAbstractScrollArea):
         """The photos of its section that a tile's caption must tell it from."""
         section = self.arrangement.section_ranks(self.arrangement.section_of(rank))
         near = range(max(rank - RIVALS, section.start), min(rank + RIVALS + 1, section.stop))
-        tiles = map(self.photos.tiles.get, near)
-        return [tile.example for tile in tiles if tile and isinstance(tile.example, Photo)]
+        return self.photos.tiles.photos_at(near)
 
     def _ranks_in(self, rect: QRect) -> range:
         return self.arrangement.between(rect.top() + self.offset, rect.bottom() + self.offset)

@@ -54,15 +54,13 @@ class Squares(Geometry):
         return range(self._rank_from(first), self._rank_from(first + self.columns))
 
     def heading(self, section: int) -> QRect:
-        return self.frame(section).adjusted(self._inset, 0, -self._inset, 0) & super().heading(
-            section
-        )
+        inside_frame = self.frame(section).adjusted(self._inset, 0, -self._inset, 0)
+        return inside_frame & super().heading(section)
 
     def frame(self, section: int) -> QRect:
         """Around a section's heading, tiles and captions."""
         ranks = self.section_ranks(section)
-        corners = (ranks[0], ranks[: self.columns][-1], ranks[-1])
-        tiles = self.rect(corners[0]) | self.rect(corners[1]) | self.rect(corners[2])
+        tiles = self.rect(ranks[0]) | self.rect(ranks[: self.columns][-1]) | self.rect(ranks[-1])
         return tiles.adjusted(-self._inset, -self._heading, self._inset, self._caption + GAP)
 
     def _rank_from(self, cell: int) -> int:

@@ -34,8 +34,8 @@ class TileButton:
         return QRect(x + self.place * step, tile.bottom() + 1 - inset - size, size, size)
 
 
-MORE = TileButton("like", "More like this  (L)", 0)
-LESS = TileButton("unlike", "Less like this  (U)", 1)
+LIKE = TileButton("like", "More like this  (L)", 0)
+UNLIKE = TileButton("unlike", "Less like this  (U)", 1)
 
 
 def fitting(buttons: Sequence[TileButton], tile: QRect) -> Sequence[TileButton]:
@@ -115,10 +115,8 @@ class TilePainter:
         right = rect.right() - 5
         if note:
             metrics, verdicts = self._painter.fontMetrics(), {"✓": "like", "✗": "unlike"}
-            width, top = (
-                metrics.horizontalAdvance(note) + 14,
-                rect.top() + (34 if tile.stack else 6),
-            )
+            width = metrics.horizontalAdvance(note) + 14
+            top = rect.top() + (34 if tile.stack else 6)
             badge = QRect(right - width, top, width, metrics.height() + 6)
             verdict = verdicts.get(note[0])
             self._pill(badge, QColor(getattr(self._colours, verdict)) if verdict else SHADE)

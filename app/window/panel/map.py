@@ -14,6 +14,7 @@ from ..grid.photo_grid import PhotoGrid
 from ..grid.tile_painter import square_crop
 from ..state.paging import PhotoOrPicture
 from ..widgets.controls import column, label
+from ..widgets.theme import SMOOTH
 from .async_view import NO_SEARCH, AsyncView
 from .controls import TwoColumns
 from .host import PanelHost
@@ -70,9 +71,7 @@ class MapCanvas(QWidget):
         done = self._glide.currentValue() if self._glide.state() == self._glide.State.Running else 1
         points = self.on_screen(self._starts + done * (self.map.points - self._starts)).tolist()
         with QPainter(self) as painter:
-            painter.setRenderHints(
-                painter.RenderHint.Antialiasing | painter.RenderHint.SmoothPixmapTransform
-            )
+            painter.setRenderHints(SMOOTH)
             painter.fillRect(self.rect(), QColor(colours.surface))
             painter.setPen(Qt.PenStyle.NoPen)
             examples, likes = self.on_screen(self.map.examples).tolist(), len(self._search.like)

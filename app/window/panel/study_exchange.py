@@ -58,9 +58,8 @@ class StudyExchange:
             if known:
                 run()
             else:
-                others = f" It has judgements by {', '.join(sent.assessors)}." * bool(
-                    sent.assessors
-                )
+                names = ", ".join(sent.assessors)
+                others = f" It has judgements by {names}." if sent.assessors else ""
                 ask_text(self._parent, f"Judge “{sent.name}”", f"Your name?{others}", "", run)
 
         def read(chosen: list[Path]) -> None:

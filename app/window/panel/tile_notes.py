@@ -30,9 +30,9 @@ class TileNotes:
 
     def verdict(self, tile: Tile) -> str:
         photo = tile.example
-        return VERDICTS[
-            self.label.verdict(photo.path) if self.label and isinstance(photo, Photo) else None
-        ]
+        if self.label and isinstance(photo, Photo):
+            return VERDICTS[self.label.verdict(photo.path)]
+        return ""
 
     def _note(self, tile: Tile) -> str:
         photo = tile.example

@@ -99,7 +99,10 @@ class WeightBars(QWidget):
                 painter.drawText(line, right, shift)
 
 
-class FeatureValues(AsyncView[tuple[Spread, list[Photo], list[Photo]]]):
+FeatureSummary = tuple[Spread, list[Photo], list[Photo]]  # with the lowest and highest photos
+
+
+class FeatureValues(AsyncView[FeatureSummary]):
     """A feature is shown by the photos at its two ends, and by where the examples lie in it."""
 
     def __init__(self, host: PanelHost) -> None:
@@ -114,26 +117,22 @@ class FeatureValues(AsyncView[tuple[Spread, list[Photo], list[Photo]]]):
         ends = (self.title, self.highest, label("Lowest in it", "heading"), self.lowest)
         self.set_body(column(*ends, self.chart, spacing=3))
 
-    def prepare_work(self) -> Callable[[], tuple[Spread, list[Photo], list[Photo]]] | str:
-        collection, search, feature = (
-            self.host.collection,
-            self.host.state.shown_round,
-            self.feature,
-        )
+    def prepare_work(self) -> Callable[[], FeatureSummary] | str:
+        collection, search = self.host.collection, self.host.state.shown_round
+        feature = self.feature
         if not (feature and collection and search):
             return " "
 
-        def read() -> tuple[Spread, list[Photo], list[Photo]]:
+        def read() -> FeatureSummary:
             ends = ends_of(collection, feature, ENDS_SHOWN)
             sides = (None, search.like, search.unlike)
             tables = [collection.feature_table([feature.family], side) for side in sides]
-            return Spread(
-                *(each.values[:, each.names.index(feature.name)] for each in tables)
-            ), *ends
+            values = (each.values[:, each.names.index(feature.name)] for each in tables)
+            return Spread(*values), *ends
 
         return read
 
-    def present(self, outcome: tuple[Spread, list[Photo], list[Photo]]) -> None:
+    def present(self, outcome: FeatureSummary) -> None:
         spread, lowest, highest = outcome
         self.title.setText(f"Highest in “{self.feature and self.feature.name}”")
         self.lowest.show_photos(lowest)

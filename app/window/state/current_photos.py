@@ -1,7 +1,6 @@
 """The photos that commands act on: the cursor, the selection, the viewed photo and its box."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QObject, QRectF, Signal
 
@@ -33,8 +32,7 @@ class PhotoList(QObject):
         return None if self.cursor is None else self.tiles.get(self.cursor)
 
     def visible_photos(self) -> list[Photo]:
-        tiles = map(self.tiles.get, self.visible)
-        return [tile.example for tile in tiles if tile and isinstance(tile.example, Photo)]
+        return self.tiles.photos_at(self.visible)
 
     def show(self, source: TileSource) -> None:
         self._reset(source)
@@ -152,13 +150,6 @@ class CurrentPhotos(PhotoList):
     @property
     def chosen_count(self) -> int:
         return len(self.selection) if self.uses_selection else int(isinstance(self.photo, Photo))
-
-    def chosen_reader(self) -> Callable[[], list[Photo]]:
-        """A function that reads the photos to act on, to be called off the GUI thread."""
-        if self.uses_selection:
-            return partial(read_photos, self.tiles.source, self.selection)
-        photo = self.photo
-        return lambda: [photo] if isinstance(photo, Photo) else []
 
     def select_all(self) -> None:
         found, count = self._navigation.found, len(self.tiles)

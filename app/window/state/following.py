@@ -28,9 +28,9 @@ class Following:
 
 def can_follow(search: Search, reading: str | None) -> bool:
     """A look is read from liked examples, and a thing from those or from a phrase."""
-    return {"look": bool(search.like), "thing": bool(search.like or search.text)}.get(
-        reading or "", True
-    )
+    if reading == "thing":
+        return bool(search.like or search.text)
+    return reading != "look" or bool(search.like)
 
 
 def drawn_box(example: PhotoOrPicture) -> Box | None:

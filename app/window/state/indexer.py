@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -11,7 +10,6 @@ from ....core import Busy, Collection, Progress, Report, Status
 from ....features.sets import SETS
 from ..support.tasks import Task, Tasks
 
-T = TypeVar("T")
 POLL_MS = 700
 POLL_SHARE = 0.1  # Polling takes at most this share of the time, however large the collection.
 RETRY_MS = 5000
@@ -100,20 +98,23 @@ class Indexer(QObject):
         self.running = False
         self.progress: Progress | None = None
 
-    def interrupt(self, work: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
+    def interrupt(self, work: Callable[[], object], done: Callable[[], object]) -> None:
         """Run `work` while nothing is being indexed, then carry on."""
         if (collection := self._collection) is None:
             return
 
-        def finish(answer: tuple[T, Hashable]) -> None:
-            outcome, self._version = answer
+        def change() -> Hashable:
+            work()
+            return collection.version
+
+        def finish(version: Hashable) -> None:
+            self._version = version
             self._check_for_changes(recount=True)
-            if done:
-                done(outcome)
+            done()
             self.edited.emit()
 
         self.stop()
-        self._tasks.run("index", lambda: (work(), collection.version), finish)
+        self._tasks.run("index", change, finish)
         self.start()
 
     def _finish(self, report: Report | None) -> None:

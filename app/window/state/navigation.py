@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ....core import Collection, Filter, Photo
 from ..support.tasks import Tasks
+from ..support.text import progress_text
 from . import view_content
 from .found import FoundPhotos, Line
 from .jobs import Jobs
@@ -21,7 +22,7 @@ class Navigation(QObject):
     changed = Signal()
     content_changed = Signal()
     line_moved = Signal()
-    scope_changed = Signal()  # Not by the tree.
+    scope_changed = Signal()  # By a command, so the browse tree must follow.
     refreshing = Signal()  # Whatever was read from the collection should be read again.
 
     def __init__(self, tasks: Tasks, jobs: Jobs, session: Session, parent: QObject) -> None:
@@ -56,7 +57,7 @@ class Navigation(QObject):
     @property
     def outdated(self) -> bool:
         """Whether the collection has changed since this view's content was read."""
-        return (self._before_stack if self.view is View.STACK else self.view) in self._outdated
+        return self._base_view in self._outdated
 
     @property
     def found(self) -> FoundPhotos | None:
@@ -83,7 +84,7 @@ class Navigation(QObject):
 
     def visit(self, view: View, scope: Filter, title: str = "", at: Photo | None = None) -> None:
         """Show an album, a folder or whatever else `scope` names, with a way back."""
-        left = self._before_stack if self.view is View.STACK else self.view
+        left = self._base_view
         self._scopes[view], self._named, self._to_choose = scope, title or self._named, at
         self._forget(view)
         self.view = left
@@ -129,7 +130,7 @@ class Navigation(QObject):
 
     def shuffle(self) -> None:
         self._seed += 1
-        self._contents.pop(View.EXPLORE, None)
+        self._forget(View.EXPLORE)
         self.go(View.EXPLORE)
 
     def scope(self, view: View) -> Filter:
@@ -145,7 +146,7 @@ class Navigation(QObject):
     def mark_outdated(self) -> None:
         """Note a change in the collection, and leave the tiles where they are."""
         self._tasks.cancel((self, "extend"))
-        kept = {self._before_stack if self.view is View.STACK else self.view, View.RESULTS}
+        kept = {self._base_view, View.RESULTS}
         self._forget(*(view for view in View if view not in kept))
         self._outdated, self._round_outdated = kept, self._session.running
         self.changed.emit()
@@ -175,6 +176,11 @@ class Navigation(QObject):
         if (collection := self._session.collection) and allowed():
             read = partial(view_content.extended, collection, self._where, self._seed, self.content)
             self._tasks.run("search", read, show, lambda error: None, key=(self, "extend"))
+
+    @property
+    def _base_view(self) -> View:
+        """The view shown, or the one that its stack was opened from."""
+        return self._before_stack if self.view is View.STACK else self.view
 
     def _reset(self) -> None:
         self._drop_duplicates_job()
@@ -267,7 +273,7 @@ class Navigation(QObject):
                     self._show(content, error)
 
         job = self._duplicates_job = self._jobs.run(
-            lambda done, total: "Checking for copies" + f": {done:,} of {total:,}" * bool(total),
+            partial(progress_text, "Checking for copies"),
             partial(view_content.duplicates, collection),
             end,
             lambda error: end(ViewContent(), str(error)),

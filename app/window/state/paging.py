@@ -78,13 +78,18 @@ class PagedTiles:
             return None
         number, place = divmod(rank, PAGE)
         if isinstance(self.source, list | tuple):
-            return read_tiles(self.source, range(rank, rank + 1))[0]
+            return tile_of(self.source[rank])
         if number not in self._pages:
             self._ask(number)
             return None
         self._pages.move_to_end(number)
         page = self._pages[number]
         return page[place] if place < len(page) else None
+
+    def photos_at(self, ranks: range) -> list[Photo]:
+        """Those that are loaded."""
+        tiles = map(self.get, ranks)
+        return [tile.example for tile in tiles if tile and isinstance(tile.example, Photo)]
 
     def _ask(self, number: int) -> None:
         slot = number % PAGES_IN_FLIGHT

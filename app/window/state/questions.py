@@ -54,11 +54,8 @@ class Questions(PhotoList):
 
     def _follow_marks(self) -> None:
         """A mark given in the grid is an answer too, and an undo takes one back."""
-        shown, mark_of, before = (
-            self._session.state.shown_round,
-            self._session.mark_of,
-            self._answered,
-        )
+        shown, mark_of = self._session.state.shown_round, self._session.mark_of
+        before = self._answered
         if shown is None or len(self.tiles) != len(self.asked):
             return
         self._answered = {rank for rank in before if rank < len(self.second_looks)} | {

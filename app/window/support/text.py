@@ -1,7 +1,8 @@
 """Formats sizes, times and lists for the window."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, time
+from pathlib import Path
 
 from ....core.text import counted, readable
 
@@ -37,6 +38,14 @@ def listed(names: Sequence[object], most: int = 12, total: int = 0) -> str:
     if more := max(total, len(names)) - len(lines):
         lines.append(f"and {more:,} more")
     return "\n".join(lines)
+
+
+def listed_reasons(reasons: Mapping[Path, str]) -> str:
+    return listed([f"{path}: {why}" for path, why in reasons.items()])
+
+
+def progress_text(title: str, done: int, total: int) -> str:
+    return f"{title}: {done:,} of {total:,}" if total else title
 
 
 def dotted(*parts: object) -> str:

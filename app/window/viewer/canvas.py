@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QWidget
 from ..state import boxes
 from ..state.current_photos import CurrentPhotos
 from ..widgets.part_outline import LINES, outline_part
+from ..widgets.theme import SMOOTH
 
 MOST_ZOOM = 8  # Screen points to a pixel of the photo.
 MOST_ENLARGEMENT = 3  # A tiny picture is not blown up to fill the window.
@@ -83,8 +84,7 @@ class Canvas(QWidget):
         if self.picture is None:
             return
         with QPainter(self) as painter:
-            hints = QPainter.RenderHint
-            painter.setRenderHints(hints.SmoothPixmapTransform | hints.Antialiasing)
+            painter.setRenderHints(SMOOTH)
             painter.drawPixmap(self.frame, self.picture, QRectF(self.picture.rect()))
             if self.detail:
                 part, pixmap = self.detail

@@ -83,12 +83,6 @@ class Viewer(QFrame):
         for signal in (current.tiles_changed, services.thumbnails.arrived):
             signal.connect(self._present)
 
-    def zoom_by(self, factor: float) -> None:
-        self.canvas.zoom_by(factor)
-
-    def toggle_zoom(self) -> None:
-        self.canvas.toggle_zoom()
-
     def fill_screen(self, fills: bool) -> None:
         """With nothing but the photo."""
         if not fills:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 RESOURCES = Path(str(files("morelike.resources")))
 APP_ICON = RESOURCES / "icons" / "morelike.svg"
 ICON_SIZE = 18
+SMOOTH = QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing
 LARGE_TYPE = '* { font-size: 22px; } QLabel[role="title"] { font-size: 32px; }'
 ENLARGEMENT = 1.8  # of that type
 

@@ -40,7 +40,7 @@ def user(user, collection, pictures):
 
 def test_an_album_has_a_cover_and_a_count_and_opens_on_its_photos(user):
     assert listed(user) == ["Reds & <i>co\n12 photos"]
-    assert user.window.shelf.albums["Reds & <i>co"].cover.relative == "red/00.jpg"
+    assert user.window.album_cache.albums["Reds & <i>co"].cover.relative == "red/00.jpg"
     user.press("Ctrl+N")
     user.restart()
     open_album(user)
@@ -71,7 +71,7 @@ def test_new_photos_are_offered_and_the_album_learns_from_the_answers(user, pict
     open_album(user)
     assert set(user.names()) == RED
     assert "2 new photos may belong here" in user.text()
-    accepted, refused = user.window.shelf.suggestions["Reds & <i>co"]
+    accepted, refused = user.window.album_cache.suggestions["Reds & <i>co"]
     user.press("Y", "N")
     assert set(user.names()) == RED | {accepted.relative}
     user.restart()

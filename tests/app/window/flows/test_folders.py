@@ -197,7 +197,7 @@ def test_adding_another_collections_folder_brings_its_saved_work(browsing, tmp_p
     user.choose(tmp_path / "Phone")
     assert "are now one" in user.text()
     assert "39 photos" in user.text()
-    user.wait(lambda: list(user.window.shelf.albums) == ["Dogs"])
+    user.wait(lambda: list(user.window.album_cache.albums) == ["Dogs"])
 
 
 def test_a_window_follows_its_collection_into_a_larger_one(user, collection, pictures, tmp_path):

@@ -126,7 +126,7 @@ def test_two_windows_that_both_mark_keep_both_searches(browsing, second, collect
     second.trigger("clear_history")
     second.click("Clear")
     save_as(second, "Theirs")
-    browsing.wait(lambda: list(browsing.window.shelf.albums) == ["Theirs"])
+    browsing.wait(lambda: list(browsing.window.album_cache.albums) == ["Theirs"])
     browsing.wait(lambda: history(collection) == [browsing.search.like])
 
 
@@ -231,7 +231,7 @@ def test_marks_added_to_a_saved_search_are_in_it(browsing, three_rounds, collect
 
 def test_saving_under_another_albums_name_adds_to_it(browsing, three_rounds, collection):
     collection.work.save("Mine", theirs := Search(browsing.photos()[-2:]))
-    browsing.wait(lambda: browsing.window.shelf.albums)
+    browsing.wait(lambda: browsing.window.album_cache.albums)
     save_as(browsing, "Mine")
     assert collection.work.saved()["Mine"] == theirs
     assert set(collection.work.albums.photos("Mine")) >= {*theirs.like, *three_rounds}

@@ -13,7 +13,7 @@ from .session import Session
 WATCH_MS = 2000
 
 
-class Shelf(QObject):
+class AlbumCache(QObject):
     changed = Signal()
 
     def __init__(self, tasks: Tasks, session: Session, indexer: Indexer, parent: QObject) -> None:
@@ -26,7 +26,7 @@ class Shelf(QObject):
         session.collection_changed.connect(self._reset)
         indexer.updated.connect(lambda report: self.read())
         self._watch = QTimer(self, interval=WATCH_MS)
-        self._watch.timeout.connect(self._look_at_others)
+        self._watch.timeout.connect(self._check_other_windows)
         self._watch.start()
 
     def read(self) -> None:
@@ -36,9 +36,9 @@ class Shelf(QObject):
 
         def read() -> tuple[object, dict[str, Album] | None]:
             albums, now = collection.work.albums, (collection.work.version(), collection.version)
-            return now, None if now == known else {
-                name: albums.get(name) for name in albums.names()
-            }
+            if now == known:
+                return now, None
+            return now, {name: albums.get(name) for name in albums.names()}
 
         def show(answer: tuple[object, dict[str, Album] | None]) -> None:
             self._read_at, albums = answer
@@ -86,7 +86,7 @@ class Shelf(QObject):
         self.changed.emit()
         self.read()
 
-    def _look_at_others(self) -> None:
+    def _check_other_windows(self) -> None:
         """Another window may have changed the saved work."""
         keeper = self._session.keeper
         if keeper and not (self._tasks.is_pending(self) or self._session.saver.problem):
