@@ -128,6 +128,7 @@ def _familiar_name(writer: Writer) -> str:
 def _absorb(target: Writer, source: Writer) -> list[str]:
     """Return a sentence for each piece of saved work that has another name or place."""
     from .work import merge
+    from .work.database import work_file
 
     files = roots.take_in(target, source)
     old, new = (Reader(writer.folder, RLock()).view() for writer in (source, target))
@@ -138,8 +139,8 @@ def _absorb(target: Writer, source: Writer) -> list[str]:
         return new.photos([files[photo.id]])[0].ref if photo and photo.id in files else ref
 
     translation = merge.Translation(translate, source.folder.name, (old.epoch, new.epoch), files)
-    with closing(merge.work_file(source.folder)) as theirs, theirs.transaction() as locked:
-        with closing(merge.work_file(target.folder)) as ours, ours.transaction() as into:
+    with closing(work_file(source.folder)) as theirs, theirs.transaction() as locked:
+        with closing(work_file(target.folder)) as ours, ours.transaction() as into:
             changes = merge.copy_work(locked, into, translation, _familiar_name(source))
         merge.move_damaged_files(source.folder, target.folder)
         # While their work is locked: a mark is either copied by now, or will see this and follow.

@@ -30,7 +30,7 @@ def principal_components(centred: np.ndarray) -> np.ndarray:
     photos, features = centred.shape
     loadings = np.zeros((features, COMPONENTS), np.float32)
     # A few photos span so few directions that removing the main ones would leave only noise.
-    count = min(COMPONENTS, photos // 16)
+    count = min(COMPONENTS, photos // 16, features - 1)
     if not count:
         return loadings
     rng = np.random.default_rng(0)

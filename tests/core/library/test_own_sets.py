@@ -95,3 +95,14 @@ def test_only_the_command_line_loads_code(photos, tmp_path, monkeypatch):
         assert main(["replay", folder, "search.json", "--selector", "my_parts:tight"]) == 0
     finally:
         SELECTORS.pop("my_parts:tight", None)
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+def test_fewer_columns_than_principal_components_can_be_searched(tmp_path, columns):
+    album(tmp_path / "many", 36)
+    with Collection.open(tmp_path / "many") as photos:
+        photos.update(["look"])
+        paths = photos.paths()
+        photos.add_features("mine", paths, np.arange(36)[:, None].repeat(columns, 1))
+        assert len(photos.search(paths[0])) == 35
+        assert nearest(photos, paths[0]) <= set(paths[:18])
