@@ -1,5 +1,7 @@
 """Colour: histograms, a correlogram and layout moments, in CIELAB."""
 
+from functools import cache
+
 import numpy as np
 
 from .kernels import co_occurrence, soft_palette
@@ -63,6 +65,7 @@ def correlogram(colours: np.ndarray) -> np.ndarray:
     return np.array(chances)
 
 
+@cache
 def _zones(side: int) -> list[np.ndarray]:
     down, across = (np.indices((side, side)) + 0.5) / side - 0.5
     centre = np.exp(-(down**2 + across**2) / (2 * 0.17**2))

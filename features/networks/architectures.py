@@ -16,8 +16,11 @@ IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 
 
-def dinov2_graphs(weights: Weights, *, quantised: bool = True) -> tuple[bytes, bytes]:
-    """Its two halves. The first maps patches to their mean normed token, then all its tokens."""
+def dinov2_graphs(weights: Weights, *, quantised: bool = True) -> list[bytes]:
+    """Its position vectors, then its two halves.
+
+    The first half maps patches to their mean normed token, followed by all its tokens.
+    """
 
     def layer(name: str) -> Affine:
         return Affine.named(weights, name)
@@ -36,9 +39,10 @@ def dinov2_graphs(weights: Weights, *, quantised: bool = True) -> tuple[bytes, b
 
     graph = Graph(heads=6, gelu="none", quantised=quantised)
     positions = weights["embeddings.position_embeddings"]
+    size = positions.shape[-1]
     projection = layer("embeddings.patch_embeddings.projection")
     tokens = _embed_patches(graph, projection, IMAGENET_MEAN, IMAGENET_SPREAD)
-    tokens = graph.node("Add", tokens, _positions(graph, positions[0, 1:]))
+    tokens = graph.node("Add", tokens, graph.input("positions", np.float32, ["patches", size]))
     tokens = graph.node(
         "Concat", weights["embeddings.cls_token"] + positions[:, :1], tokens, axis=1
     )
@@ -49,10 +53,11 @@ def dinov2_graphs(weights: Weights, *, quantised: bool = True) -> tuple[bytes, b
     early = graph.serialise(graph.node("Concat", scene, halfway, axis=1))
 
     graph = Graph(heads=6, gelu="none", quantised=quantised)
-    tokens = graph.input("tokens", np.float32, [1, "count", positions.shape[-1]])
+    tokens = graph.input("tokens", np.float32, [1, "count", size])
     bias = graph.input("bias", np.float32, [1, 1, "count", "count"])
     tokens = graph.encoder(tokens, blocks[LAYERS // 2 :], bias=bias)
-    return early, graph.serialise(graph.norm(tokens, layer("layernorm")))
+    late = graph.serialise(graph.norm(tokens, layer("layernorm")))
+    return [_positions_graph(positions[0, 1:]), early, late]
 
 
 def siglip_image_graph(weights: Weights, *, quantised: bool = True) -> bytes:
@@ -114,14 +119,15 @@ def _embed_patches(graph: Graph, projection: Affine, mean: np.ndarray, spread: n
     return graph.dense(pixels, Affine(weight, bias))
 
 
-def _positions(graph: Graph, trained: np.ndarray) -> str:
-    """Resample the square grid of position vectors, with weights that `subject.tokens` gives."""
+def _positions_graph(trained: np.ndarray) -> bytes:
+    """Resample the square grid of position vectors, with weights that `subject.py` gives."""
+    graph = Graph(heads=0, gelu="none", quantised=False)
     side, size = subject.TRAINED_GRID, trained.shape[-1]
     down = graph.input("down", np.float32, ["rows", side])
     across = graph.input("across", np.float32, ["columns", side])
     rows = graph.node("MatMul", down, trained.reshape(side, -1))
     grid = graph.node("MatMul", across, graph.node("Reshape", rows, np.array([-1, side, size])))
-    return graph.node("Reshape", grid, np.array([-1, size]))
+    return graph.serialise(graph.node("Reshape", grid, np.array([-1, size])))
 
 
 def subject_files(sources: Mapping[str, Path]) -> Files:

@@ -5,7 +5,7 @@ mean patch token after six of its twelve blocks: the mean of the last ones repea
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,10 @@ from .merging import ward_clusters
 from .parts import box_codes, boxed_part, cluster_parts
 from .runtime import direction_codes, patches, session
 
-GRAPHS = ("dinov2-early.onnx", "dinov2-late.onnx")
+GRAPHS = ("dinov2-positions.onnx", "dinov2-early.onnx", "dinov2-late.onnx")
 PATCHES = 192  # 16 x 12 for a camera's photo
 PATCH = 14
-KEPT = 0.6  # of the patch tokens, after merging halfway
+KEPT = 0.72  # of the patch tokens, after merging halfway
 TRAINED_GRID = 37
 WIDEST = 3  # a panorama is squeezed to this shape
 SURROUNDINGS, LEAST_VIEW = 2.5, 0.3  # the view of a box: times its sides, and of the picture's
@@ -27,21 +27,19 @@ REACH = 7  # clips a few outliers of `scene`, to store the rest finely
 
 
 def tokens(
-    image: Image.Image, halves: Sequence[Any], rows: int, columns: int, kept: float = 1
+    image: Image.Image, graphs: Sequence[Any], rows: int, columns: int, kept: float = 1
 ) -> np.ndarray:
     """The vectors of `scene` and `object`, then a token for each patch."""
-    inputs = {
-        "pixels": patches(image, rows, columns, PATCH),
-        "down": _bicubic(TRAINED_GRID, rows),
-        "across": _bicubic(TRAINED_GRID, columns),
-    }
-    scene, halfway = np.split(halves[0].run(None, inputs)[0][0], [1])
+    positions, early, late = graphs
+    pixels = patches(image, rows, columns, PATCH)
+    inputs = {"pixels": pixels, "positions": _positions(positions, rows, columns)}
+    scene, halfway = np.split(early.run(None, inputs)[0][0], [1])
     clusters = np.append(0, 1 + ward_clusters(halfway[1:], round(kept * rows * columns)))
     sizes = np.bincount(clusters).astype(np.float32)
     members = np.equal.outer(np.arange(len(sizes)), clusters) / sizes[:, None]
     # A merged token draws as much attention as its patches would.
     bias = np.tile(np.log(sizes), (1, 1, len(sizes), 1))
-    last = halves[1].run(None, {"tokens": (members @ halfway)[None], "bias": bias})[0][0]
+    last = late.run(None, {"tokens": (members @ halfway)[None], "bias": bias})[0][0]
     return np.concatenate([scene, last[clusters]])
 
 
@@ -63,8 +61,8 @@ def _outputs(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The vectors of `object` and `scene`, and about `count` tokens in the picture's shape."""
     rows = round((count / np.clip(image.width / image.height, 1 / WIDEST, WIDEST)) ** 0.5)
-    halves = [session("subject", graph) for graph in GRAPHS]
-    outputs = tokens(image, halves, rows, round(count / rows), kept)
+    graphs = [session("subject", graph) for graph in GRAPHS]
+    outputs = tokens(image, graphs, rows, round(count / rows), kept)
     return outputs[1], outputs[0], outputs[2:].reshape(rows, -1, outputs.shape[1])
 
 
@@ -88,7 +86,12 @@ def _box_token(image: Image.Image, box: Box) -> np.ndarray:
     return np.mean([each / np.linalg.norm(each) for each in looks], axis=0)
 
 
-@cache
+@lru_cache(16)
+def _positions(graph: Any, rows: int, columns: int) -> np.ndarray:
+    weights = {"down": _bicubic(TRAINED_GRID, rows), "across": _bicubic(TRAINED_GRID, columns)}
+    return graph.run(None, weights)[0]
+
+
 def _bicubic(source: int, target: int) -> np.ndarray:
     """Keys' cubic weights (target, source) with a = -0.75 and no smoothing."""
     centres = (np.arange(target)[:, None] + 0.5) * source / target - 0.5
