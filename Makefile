@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4
 
-.PHONY: run demo test lint qt
+.PHONY: run demo test test-all lint qt
 
 run: .venv/.app qt
 	@$(BIN)/morelike $(FOLDER)
@@ -10,7 +11,11 @@ demo: .venv/.app qt
 	@$(BIN)/morelike demo
 
 test: .venv/.dev qt
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+	$(PYTEST) -m "not words" $(ARGS)
+
+# Also the tests that download the 813 MB model.
+test-all: .venv/.dev qt
+	$(PYTEST) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -29,9 +34,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.app: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --prefer-binary --editable .
 	@touch $@
 
 .venv/.dev: .venv/.app
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --prefer-binary --editable '.[dev]'
 	@touch $@

@@ -106,6 +106,7 @@ class Collection(Browsing):
             if more := set(self.roots).difference(self._known_roots if roots is None else roots):
                 raise MorelikeError(f"Nothing was deleted: the collection now has {min(more)} too")
             self.close()
+            home.require_closed(index)
             merged = home.merged_indexes(index)
             home.delete_index(index, index / LOCK_FILE)
         for folder in (index, *merged):

@@ -62,8 +62,8 @@ def is_held_open(path: Path) -> bool:
     try:
         if sys.platform == "win32":
             replace_file(path, path)
-    except PermissionError:
-        return True
+    except OSError as error:
+        return isinstance(error, PermissionError)
     return False
 
 

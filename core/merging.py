@@ -150,7 +150,7 @@ def _absorb(target: Writer, source: Writer) -> list[str]:
 
 def _clear_merged(index: Path) -> None:
     for folder in home.merged_indexes(index):
-        with suppress(OSError, Busy):  # Windows keeps open files, and the next time will do
+        with suppress(OSError):  # Windows keeps open files, and the next time will do
             home.delete_index(folder, folder / manifest.MERGED_INTO, folder / LOCK_FILE)
 
 

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from ..features.look.names import CELLS, EDGE_DIRECTIONS, columns_of
 from ..features.sets import SETS
 from .library.snapshot import Snapshot
+from .ranking.geometry import unit_rows
 
 _POOL = 1200
 _VARIED = 300
@@ -59,11 +60,7 @@ def _one_of_each_scene(
 def _edge_directions(codes: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Unit vectors that tell which directions stand out in each cell."""
     cells = codes.reshape(len(codes), 2 * len(CELLS), len(EDGE_DIRECTIONS)).astype(np.float32)
-    return _unit((cells - cells.mean(axis=2, keepdims=True)).reshape(codes.shape))
-
-
-def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
+    return unit_rows((cells - cells.mean(axis=2, keepdims=True)).reshape(codes.shape))
 
 
 def _scrambled(keys: NDArray[np.uint64], seed: int) -> NDArray[np.uint64]:
@@ -81,7 +78,7 @@ def _descriptions(snapshot: Snapshot, pool: NDArray[np.int64]) -> list[NDArray[n
             values -= values.mean(axis=0)
             # A crowd of alike photos holds the plain mean, around which they would seem to differ.
             weights = np.square(values).sum(axis=1) + 1e-6
-            parts.append(_unit(values - weights @ values / weights.sum()))
+            parts.append(unit_rows(values - weights @ values / weights.sum()))
     return parts
 
 

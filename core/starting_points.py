@@ -60,11 +60,11 @@ def starting_points(view: IndexView, subset: Subset, seed: int) -> StartingPoint
 
 def _clusters(units: np.ndarray, seed: int) -> list[np.ndarray]:
     """Spherical k-means, seeded as in k-means++. Each lists its most central members first."""
-    chance, nearest = np.random.default_rng(seed), np.full(len(units), -1.0)
+    rng, nearest = np.random.default_rng(seed), np.full(len(units), -1.0)
     centres = []
     for _ in range(min(MOST_GROUPS, len(units) // PHOTOS_A_GROUP)):
         odds = (1.001 - np.minimum(nearest, 1)) ** 4
-        centres.append(units[chance.choice(len(units), p=odds / odds.sum())])
+        centres.append(units[rng.choice(len(units), p=odds / odds.sum())])
         nearest = np.maximum(nearest, units @ centres[-1])
     cosines = units @ np.array(centres).T
     for _ in range(STEPS):

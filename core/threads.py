@@ -1,4 +1,4 @@
-"""A round shares its work among its own threads, each with a single-threaded BLAS."""
+"""Shares numeric work among our own threads, each with a single-threaded BLAS."""
 
 import os
 import threading
@@ -72,7 +72,7 @@ def _libraries() -> ThreadpoolController:
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(THREADS, "morelike-round")
+    return ThreadPoolExecutor(THREADS, "morelike-numeric")
 
 
 if hasattr(os, "register_at_fork"):  # a forked child has none of its parent's threads

@@ -30,6 +30,12 @@ def main() -> None:
         demo.update(["look", "subject"])
         things = demo_labels(demo, "things")
     user = Driver()
+
+    def answer_and_refine() -> None:
+        for _ in range(12):
+            user.press("Y" if "coffee" in things[user.asked().path] else "N")
+        user.press("Return")
+
     user.launch(demo=True)
     user.click("Got it")
     shoot(user, "guide-explore")
@@ -38,9 +44,7 @@ def main() -> None:
     user.press("Return")
     user.click_tile(user.names().index("lawn/cold 14.jpg"), "more")
     for _ in range(2):
-        for _ in range(12):
-            user.press("Y" if "coffee" in things[user.asked().path] else "N")
-        user.press("Return")
+        answer_and_refine()
     shoot(user, "guide-found")
 
     user.click("Make album")
@@ -56,6 +60,7 @@ def main() -> None:
     user.window.session.mark([(box, True)])
     user.settle()
     user.press("Return")
+    answer_and_refine()
     shoot(user, "demo")
     user.click_tile(7)
     user.press("Space")

@@ -2,6 +2,7 @@ import os
 import signal
 
 import pytest
+import systems  # noqa: F401 (it prepares Wine)
 from hypothesis import settings
 
 # A shell starts background jobs with Ctrl-C ignored, and some tests press it.

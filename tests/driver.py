@@ -50,7 +50,7 @@ class Driver:
         assert not traces, traces[0]
         left = {thread.name for thread in set(threading.enumerate()) - self._threads}
         # The ranker's threads belong to the process, not to a window.
-        assert not [name for name in left if not name.startswith("morelike-round")]
+        assert not [name for name in left if not name.startswith("morelike-numeric")]
 
     def restart(self):
         self.quit()

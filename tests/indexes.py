@@ -1,9 +1,11 @@
 """Indexes for tests that are not about decoding, made without starting a worker."""
 
+import gc
 from datetime import datetime
 
 import numpy as np
 from pictures import picture
+from systems import ON_WINDOWS
 
 from morelike.core.library.indexing.settle import settle
 from morelike.core.library.store.records import DecodedPhoto, FileState, to_seconds
@@ -49,3 +51,12 @@ def stored_bytes(collection):
 
 def ranking(collection, like):
     return [(hit.photo.relative, hit.score) for hit in collection.search([like])]
+
+
+def let_go(collection):
+    """Windows deletes a replaced matrix only at the first write after its last map is gone."""
+    if ON_WINDOWS:
+        collection.close()
+        gc.collect()
+        with writing(collection.index_folder) as writer:
+            writer.sweep()

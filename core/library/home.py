@@ -81,18 +81,20 @@ def edit_manifest(folder: Path, edit: Callable[[Manifest], Manifest]) -> None:
 
 def delete_index(folder: Path, *keep: Path) -> None:
     """Delete an index's files, except `keep`. The manifest goes last, so a retry can finish."""
-    paths = [path for path in folder.iterdir() if path not in keep and path.suffix != ".json"]
-    if any(is_held_open(path) for path in paths if path.is_file()):
-        raise Busy("Nothing was deleted: close this collection's window, and try again")
-    for path in paths:
+    for path in folder.iterdir():
         if path.is_dir():
             # Windows keeps a matrix for as long as any results map it.
-            shutil.rmtree(
-                path, ignore_errors=sys.platform == "win32" and path.name == matrix.FOLDER
-            )
-        else:
-            path.unlink(missing_ok=True)
+            may_stay = sys.platform == "win32" and path.name == matrix.FOLDER
+            shutil.rmtree(path, ignore_errors=may_stay)
+        elif path not in keep and path.suffix != ".json":
+            os.truncate(path, 0) if is_held_open(path) else path.unlink(missing_ok=True)
     manifest.remove(folder)
+
+
+def require_closed(folder: Path) -> None:
+    """On Windows, that no other program has the index's databases open."""
+    if any(map(is_held_open, folder.glob("*.sqlite"))):
+        raise Busy("Nothing was deleted: close this collection's window, and try again")
 
 
 def delete_remains(folder: Path) -> None:

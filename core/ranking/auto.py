@@ -13,7 +13,7 @@ from ..values.columns import Codes
 from ..values.examples import Examples
 from ..values.statistics import statistics
 from .readings import evidence
-from .readings.folds import Folds, standardised
+from .readings.folds import Folds, Trials, standardised
 from .readings.look import LookReading
 from .readings.steps import Steps
 from .readings.thing import ThingReading
@@ -46,12 +46,8 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
         refinements.append(Refinement(graph, mix.spread))
     if mix.avoided:  # last, or spreading would even it out
         refinements.append(Refinement(sys.maxsize, mix.avoid))
-
-    if trust["whole"] > 0.5:
-        count, pool = graph_size(mix.marks) * 5 // 2, 4
-    else:
-        count, pool = 2000, 4
-    candidates = Candidates(mix.rough, count, mix.closer, pool)
+    count = graph_size(mix.marks) * 5 // 2 if trust["whole"] > 0.5 else 2000
+    candidates = Candidates(mix.rough, count, mix.closer, pool=4)
     return Scoring(
         mix.score, candidates, tuple(refinements), mix.fitted(), mix.distances, True, mix.left_out
     )
@@ -86,28 +82,29 @@ class _Mixture:
             lambda: self.whole.score(self._values(sample[:SCALING_PHOTOS])),
         )
         self.avoided = thing.avoided() if thing else []
-        self._thing: ThingReading | None = (
-            thing if thing and thing.queries and wants_thing else None
-        )
+        follows_thing = wants_thing and thing and thing.queries
+        self._thing: ThingReading | None = thing if follows_thing else None
         self._look: LookReading | None = look
-        thing_share = TOLD_THING if self._thing else 0.0
-        look_share = 1.0 if self._look else 0.0
-        if is_open:
-            odds = evidence.mixture_odds(trials, self._thing and self._thing.trials, folds)
-            thing_share = evidence.thing_share(odds, likes, self.marks)
-            if self._look:
-                scale = self.marks / len(folds.places)
-                look_share = evidence.look_share(self._look.evidence, odds * scale, self.marks)
         if {"thing": not self._thing, "look": not self._look}.get(stored.follow or ""):
             raise MorelikeError(_CANNOT_FOLLOW[str(stored.follow)])
-        shares = np.array([1 - thing_share, thing_share, 0]) * (1 - look_share) + [0, 0, look_share]
-        shares[shares < NEGLIGIBLE] = 0
-        self.trust: dict[str, float] = dict(
-            zip(READINGS, (shares / shares.sum()).tolist(), strict=True)
-        )
+        self.trust = self._weigh_readings(trials, folds)
         # A lesser reading only reorders what the others find, so it needs no scan of its own.
         least = min(SCANNED, max(self.trust.values()))
         self._scanned = {name: share * (share >= least) for name, share in self.trust.items()}
+
+    def _weigh_readings(self, whole: Trials | None, folds: Folds) -> dict[str, float]:
+        """By the evidence or, without the whole photo's trials, by what the user asked for."""
+        thing = TOLD_THING if self._thing else 0.0
+        look = 1.0 if self._look else 0.0
+        if whole:
+            odds = evidence.mixture_odds(whole, self._thing and self._thing.trials, folds)
+            thing = evidence.thing_share(odds, self._likes, self.marks)
+            if self._look:
+                scale = self.marks / len(folds.places)
+                look = evidence.look_share(self._look.evidence, odds * scale, self.marks)
+        shares = np.array([1 - thing, thing, 0]) * (1 - look) + [0, 0, look]
+        shares[shares < NEGLIGIBLE] = 0
+        return dict(zip(READINGS, (shares / shares.sum()).tolist(), strict=True))
 
     def score(self, rows: np.ndarray) -> np.ndarray:
         whole = np.zeros(len(rows))

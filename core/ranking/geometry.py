@@ -7,7 +7,7 @@ from ..values.examples import Examples
 MOST_PROBES = 6
 
 
-def standardised(values: np.ndarray, examples: Examples) -> np.ndarray:
+def in_deviations(values: np.ndarray, examples: Examples) -> np.ndarray:
     """Values in the collection's standard deviations from its mean."""
     return (values - examples.columns.mean) / examples.columns.spread
 
@@ -41,8 +41,8 @@ def clusters(cosines: np.ndarray, most: int = MOST_PROBES) -> np.ndarray:
 def centre_probes(examples: Examples) -> np.ndarray:
     """Probes towards each cluster of likes or, with no likes, away from the unlikes."""
     if len(examples.liked):
-        liked = unit_rows(standardised(examples.liked, examples))
+        liked = unit_rows(in_deviations(examples.liked, examples))
         directions = clusters(liked @ liked.T) @ liked
     else:
-        directions = -standardised(examples.unliked, examples).mean(axis=0, keepdims=True)
+        directions = -in_deviations(examples.unliked, examples).mean(axis=0, keepdims=True)
     return directions / examples.columns.spread

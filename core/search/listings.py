@@ -71,10 +71,8 @@ class Hit:
         return hash(self.photo)
 
     def _repr_html_(self) -> str:
-        jpeg, name = (
-            b64encode(self._listing.thumbnail_of(self.photo)),
-            readable(self.photo.relative),
-        )
+        jpeg = b64encode(self._listing.thumbnail_of(self.photo))
+        name = readable(self.photo.relative)
         return (
             '<figure style="display:inline-block;margin:2px;font-size:small">'
             f'<img src="data:image/jpeg;base64,{jpeg.decode()}" style="height:120px" '

@@ -33,9 +33,8 @@ def look_odds(examples: Examples) -> np.ndarray:
     chances = like_chance(from_either_end[..., None], WIDTHS).reshape(256, -1)
     tables = np.log([1 - chances, chances]).astype(np.float32)
     levels = statistics(stored.snapshot).look_levels
-    codes = np.array([stored.codes[n]["look"] for n in whole.tolist()], np.uint8).reshape(
-        -1, len(levels)
-    )
+    codes = np.array([stored.codes[n]["look"] for n in whole.tolist()], np.uint8)
+    codes = codes.reshape(-1, len(levels))
     sums = np.empty((len(levels), tables.shape[2]), np.float32)
     sum_by_level(codes, liked.astype(np.uint8), levels, tables, sums)
     groups = columns.numbering.group_of_feature[columns.numbers[run]]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from scipy import fft
 
 from .kernels import binary_patterns, co_occurrence
 from .names import DIRECTIONS, PATTERN_KINDS, PATTERNS
@@ -41,10 +40,9 @@ def texture_groups(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
 
 def gabor_magnitudes(plane: np.ndarray) -> list[np.ndarray]:
     """For each frequency, the response's size (directions, side, side), wrapping at the borders."""
-    spectrum = np.asarray(fft.fft2(plane - plane.mean())).ravel()
+    spectrum = np.fft.fft2(plane - plane.mean()).ravel()
     return [
-        np.abs(np.asarray(fft.ifft2(spectrum[places] * gains, overwrite_x=True)))
-        for places, gains in _gabor_bank(len(plane))
+        np.abs(np.fft.ifft2(spectrum[places] * gains)) for places, gains in _gabor_bank(len(plane))
     ]
 
 

@@ -14,8 +14,8 @@ from typing import Any, BinaryIO
 from tqdm import tqdm
 
 from ..errors import ModelUnavailable
-from ..parent import take_standard_input
 from ..sets import SETS, Model, SourceFile, load_function
+from ..subprocesses import take_standard_input
 from .models import builds, delete_partial_downloads, is_built, model_folder, model_lock, model_of
 
 REPORT_SECONDS = 0.2

@@ -2,13 +2,13 @@
 
 import json
 import os
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from .. import subprocesses
 from ..cache import cache_folder
 from ..errors import ModelUnavailable
 from ..sets import SETS, Model
@@ -86,13 +86,7 @@ def prepare(
         return True
     # A download cannot be interrupted, but a process can.
     command = [sys.executable, "-P", "-m", f"{__package__}.build", name]
-    builder = subprocess.Popen(
-        command + ([os.fspath(folder)] if folder else []),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+    builder = subprocesses.start(command + ([os.fspath(folder)] if folder else []))
     reason = "the process that builds it stopped"
     with builder:
         try:

@@ -9,6 +9,7 @@ from datetime import datetime
 import pytest
 from photo_files import dng, quarters
 from pictures import photo
+from systems import ODD
 
 from morelike.core import Collection
 from morelike.core.copying import copy_photos
@@ -35,7 +36,7 @@ def collection(root):
         quarters((600, 400)).save(root / "b" / name, quality=80 + len(name))
     for name in ("IMG_1.xmp", "IMG_1.jpg.xmp", "IMG_1.MOV"):
         (root / "b" / name).write_text(name)
-    photo(root / os.fsdecode(b"caf\xe9.jpg"), 2)
+    photo(root / f"{ODD}.jpg", 2)
     with Collection.open(root) as collection:
         collection.update(["look"])
         yield collection
@@ -69,7 +70,7 @@ def test_a_shot_stays_together_under_a_name_of_its_own(collection, root, out):
 
 def test_without_a_collection_the_chosen_files_still_stay_together(collection, out):
     copy_photos(everything(collection), out)
-    assert names(out) == {os.fsdecode(b"caf\xe9.jpg"), "IMG_1.jpg"} | second_shot("IMG_1 (2)")
+    assert names(out) == {f"{ODD}.jpg", "IMG_1.jpg"} | second_shot("IMG_1 (2)")
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_a_file_that_appears_meanwhile_is_not_overwritten(collection, out, monke
 
     if not has_links:
         monkeypatch.setattr(os, "link", refuse)
-    photos = chosen(collection, os.fsdecode(b"caf\xe9.jpg"), "b/IMG_1.jpg")
+    photos = chosen(collection, f"{ODD}.jpg", "b/IMG_1.jpg")
     copy_photos(
         photos, out, lambda *_: (out / "IMG_1.MOV").write_text("mine"), shot=collection.shot
     )
@@ -135,7 +136,7 @@ def test_a_full_disk_leaves_nothing_of_a_shot_and_names_the_rest(collection, out
         if next(room, None) is None:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    photos = chosen(collection, "a/IMG_1.jpg", "b/IMG_1.jpg", os.fsdecode(b"caf\xe9.jpg"))
+    photos = chosen(collection, "a/IMG_1.jpg", "b/IMG_1.jpg", f"{ODD}.jpg")
     monkeypatch.setattr(os, "fsync", fsync)
     assert list(copy_photos(photos, out).failed) == photos[1:]
     assert names(out) == {"IMG_1.jpg"}

@@ -7,11 +7,12 @@ from itertools import repeat
 
 import pytest
 from pictures import photo
+from systems import ODD, ON_WINDOWS, TWO_LINES
 
 from morelike.core import Collection, MorelikeError
 from morelike.core.export import write_list
 
-NAMES = ["=1+1.jpg", "a/same.jpg", "b/same.jpg", os.fsdecode(b"caf\xe9.jpg"), 'two\n"lines".jpg']
+NAMES = ["=1+1.jpg", "a/same.jpg", "b/same.jpg", f"{ODD}.jpg", f"{TWO_LINES}.jpg"]
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_lists_keep_any_name(collection, photos, tmp_path):
     assert [row["path"] for row in rows] == paths
     assert (rows[0]["relative"], rows[0]["camera"]) == ("'=1+1.jpg", "'@camera")
     *plain, quoted = os.fsdecode((tmp_path / "list.txt").read_bytes()).splitlines()
-    assert [*plain, json.loads(quoted)] == paths
+    assert [*plain, quoted if ON_WINDOWS else json.loads(quoted)] == paths
 
 
 def test_hits_are_listed_with_their_scores(collection, photos, tmp_path):

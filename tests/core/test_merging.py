@@ -1,7 +1,7 @@
 """A folder belongs to one collection, however collections come to overlap."""
 
 import json
-import os
+import posixpath
 import shutil
 import subprocess
 import sys
@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from indexes import fill, random_codes, stored_bytes
 from pictures import album, photo
+from systems import ON_WINE, links, not_on_windows
 
 from morelike.core import Busy, Collection, Filter, MorelikeError, current_id
 from morelike.core.evaluation.studies import Studies
@@ -66,8 +67,9 @@ def assert_codes_are_their_own(collection, name="look"):
 
 def test_a_child_opens_its_parent_and_keeps_to_itself(make, base):
     parent = make(base, ["a/1", "a/2", "a/3", "b/4", "b/1"], saved="Cups")
-    (base.parent / "link").symlink_to(base / "a")
-    with Collection.open(base.parent / "link") as child:
+    if not ON_WINE:
+        (base.parent / "link").symlink_to(base / "a")
+    with Collection.open(base / "a" if ON_WINE else base.parent / "link") as child:
         inside = [base / "a" / f"{n}.jpg" for n in (1, 2, 3)]
         assert (child.id, child.subfolder, child.paths()) == (parent.id, base / "a", inside)
         for listing in (child.browse(), child.overview(), child.search([base / "b/4.jpg"])):
@@ -101,6 +103,8 @@ def test_a_parent_takes_in_the_collections_below_it(make, base):
         assert first.id == second.id == parent.id == current_id(old_id)
     with pytest.raises(MorelikeError, match="Nothing was deleted"):
         second.forget()
+    first.close()
+    second.close()
     Collection.open(base).forget()
     assert not list((home_folder() / "collections").glob("[!.]*"))
 
@@ -153,7 +157,7 @@ def test_relocating_onto_another_collection_keeps_work_and_filters(make, base, o
     liked = old.photo(base / "Old/x/1.jpg")
     old.work.save("Cups", Search([liked], where=Filter(base / "Old/x")))
     shutil.move(base / "Old", new)
-    make(base / "New", [os.path.join(onto, name) for name in ("x/1", "x/2", "3")], "Dogs")
+    make(base / "New", [posixpath.join(onto, name) for name in ("x/1", "x/2", "3")], "Dogs")
     old.move_root(base / "Old", new)
     assert listed() == [(base / "New",)]
     assert old.paths() == [new / "3.jpg", new / "x/1.jpg", new / "x/2.jpg"]
@@ -161,6 +165,7 @@ def test_relocating_onto_another_collection_keeps_work_and_filters(make, base, o
     assert old.work.saved()["Cups"].where.folder == new / "x"
 
 
+@links
 def test_a_link_left_at_the_old_place_is_the_same_folder(make, base):
     old = make(base / "Old", [1], "Cups")
     (base / "Old").rename(base / "New")
@@ -288,7 +293,7 @@ for left in map(int, sys.stdin):
 """
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="a process for each step would be too slow")
+@not_on_windows("cannot fork, and a new process for each step would take minutes")
 def test_a_merge_survives_a_kill_at_every_step(make, base, home, tmp_path):
     make(base / "a", [1, 2, 3], "Cups").close()
     make(base / "b", [4, 1], "Cups").close()
@@ -364,6 +369,7 @@ def test_after_a_merge_nothing_is_decoded_and_offline_photos_stay(base, tmp_path
         assert np.array_equal(*scores)
 
 
+@links
 def test_a_linked_folder_belongs_to_the_collection_that_follows_the_link(make, base):
     album(base / "Drive/x", 2, 10)
     (base / "Pictures").mkdir()

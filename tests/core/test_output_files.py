@@ -1,6 +1,8 @@
 import errno
+import threading
 
 import pytest
+from systems import links
 
 from morelike.core import MorelikeError
 from morelike.core.output_files import csv_lines, write_text
@@ -18,6 +20,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
 
 
+@links
 def test_a_file_keeps_its_links_and_permissions(tmp_path):
     real, link = tmp_path / "real.txt", tmp_path / "link.txt"
     real.touch(0o600)
@@ -33,3 +36,13 @@ def test_a_file_keeps_its_links_and_permissions(tmp_path):
 def test_text_never_becomes_a_formula_or_another_row():
     assert list(csv_lines([["=1+1", -2, "a\rb", None]])) == ['\'=1+1,-2,"a\rb",\n']
     assert list(csv_lines([["a=b", " =a", "-a", "\ta"]])) == ["a=b,' =a,'-a,'\ta\n"]
+
+
+def test_a_file_is_replaced_once_its_reader_lets_go(tmp_path):
+    (path := tmp_path / "list.txt").write_text("old")
+    with path.open() as reader:
+        closing = threading.Timer(0.2, reader.close)
+        closing.start()
+        write_text(path, "new")
+        closing.join()
+    assert path.read_text() == "new"

@@ -71,9 +71,8 @@ def _dates(name: str) -> Iterator[datetime]:
                     if is_possible(day) and day != datetime(1970, 1, 1):
                         yield day
                 elif is_real(moment):
-                    yield (
-                        from_utc(moment) if name.startswith("pxl_") else moment
-                    )  # a Pixel's is UTC
+                    is_utc = name.startswith("pxl_")
+                    yield from_utc(moment) if is_utc else moment
 
 
 def _with_time(day: datetime, rest: str) -> datetime | None:

@@ -1,8 +1,6 @@
 """The indexing subprocesses, seen from their parent. One that dies or hangs is replaced alone."""
 
-import os
 import pickle
-import subprocess
 import sys
 import threading
 import time
@@ -14,6 +12,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from ....features import subprocesses
 from ....features.errors import MorelikeError
 from ..capacity import worker_count
 
@@ -46,19 +45,7 @@ class _Worker:
         self.loading = True
         self.hung = False
         self.reserved = 0
-        # A group of its own keeps Ctrl-C for the parent, which then ends the workers.
-        isolation: dict[str, Any] = {"process_group": 0}
-        if sys.platform == "win32":
-            flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-            isolation = {"creationflags": flags}
-        self.process = subprocess.Popen(
-            COMMAND,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | _ONE_THREAD | _KEEP_BUFFERS,
-            **isolation,
-        )
+        self.process = subprocesses.start(COMMAND, _ONE_THREAD | _KEEP_BUFFERS)
         self._listener = threading.Thread(target=self._listen, args=(on_message,), daemon=True)
         self._listener.start()
 

@@ -98,7 +98,7 @@ def _are_one_shot(
         same_time = abs(one.date.moment - other.date.moment) <= _SAME_TIME
     if is_near and same_time and (one.camera == other.camera or not (one.camera and other.camera)):
         return True
-    from ....features.versions import thumbnails_agree  # most updates never need Pillow here
+    from ....features.same_shot import thumbnails_agree  # most updates never need Pillow here
 
     jpegs = thumbnail(one.row), thumbnail(other.row)
     if not (jpegs[0] and jpegs[1]):

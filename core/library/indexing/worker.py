@@ -20,8 +20,8 @@ from ....features.decoding.installation import is_import_failure
 from ....features.decoding.request import MAX_JPEG_PIXELS
 from ....features.decoding.tags import Tags
 from ....features.errors import MorelikeError
-from ....features.parent import take_standard_input
 from ....features.sets import load_extractor
+from ....features.subprocesses import take_standard_input
 from ....features.thumbnail import encode_thumbnail, open_thumbnail
 from ..store.records import DecodedPhoto, FileState, HeaderFacts
 from ..store.thumbnail_packs import PackLocation, read_thumbnail

@@ -181,10 +181,8 @@ class IndexView:
 
     def may_show(self, photos: Sequence[Photo], thumbnails: Iterable[bytes]) -> list[Photo]:
         """Leaves out the photos whose thumbnail is, by its checksum, none of these."""
-        checksums, query = (
-            set(map(crc32, thumbnails)),
-            "SELECT checksum FROM contents WHERE fingerprint = ?",
-        )
+        checksums = set(map(crc32, thumbnails))
+        query = "SELECT checksum FROM contents WHERE fingerprint = ?"
         with catalogue.reading(self.folder) as db:
             found = [db.execute(query, (bytes.fromhex(p.fingerprint),)).fetchone() for p in photos]
         return [p for p, row in zip(photos, found, strict=True) if not row or row[0] in checksums]

@@ -2,10 +2,12 @@ import io
 import json
 import os
 import shutil
+import sys
 from datetime import datetime
 
 import pytest
 from pictures import album, photo
+from systems import ODD, ON_WINDOWS, TWO_LINES
 
 from morelike.app.cli import main
 from morelike.app.cli.desktop import exec_quoted
@@ -142,14 +144,17 @@ def test_mistyped_command_opens_no_window(morelike):
 
 
 def test_any_file_name(morelike, tmp_path):
-    names = ["a.jpg", "日本.jpg", os.fsdecode(b"caf\xe9.jpg"), "two\nlines\x1b[2J.jpg"]
-    root = tmp_path / os.fsdecode(b"\xff")
+    names = ["a.jpg", "日本.jpg", f"{ODD}.jpg", f"{TWO_LINES}.jpg"]
+    root = tmp_path / ODD
     first, *others = (str(photo(root / name, seed)) for seed, name in enumerate(names))
     assert parsed(morelike("index", root, "--features", "look", "--json"))["photos"] == 4
     query = "search", root, "--like", first
     assert {hit["path"] for hit in parsed(morelike(*query, "--json"))} == set(others)
     assert set("\n".join(morelike(*query, "-0")[0]).split("\0")) == {*others, ""}
-    assert set(morelike(*query)[0]) == {*others[:2], json.dumps(others[2])}
+    assert set(morelike(*query)[0]) == {
+        *others[:2],
+        others[2] if ON_WINDOWS else json.dumps(others[2]),
+    }
     assert parsed(morelike("status", root, "--json"))["roots"] == [str(root)]
 
 
@@ -234,8 +239,8 @@ def test_without_the_model(morelike, root, tmp_path, monkeypatch):
     assert "813 MB" in told and "seconds for each 1,000 photos" in told
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has desktop entries")
 def test_desktop_entry(morelike, tmp_path, monkeypatch):
-    monkeypatch.setattr("sys.platform", "linux")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     morelike("desktop-entry")
     entry = tmp_path / "applications/morelike.desktop"

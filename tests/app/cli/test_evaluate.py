@@ -42,9 +42,9 @@ def test_evaluate_prints_the_same_scores_in_every_form(morelike, folder, tmp_pat
     assert mean == pytest.approx(sum(float(row["average_precision"]) for row in last) / 3)
     assert f"{mean:.3f} ±" in table
     assert "Lead on prasad" in table
-    assert json.loads((tmp_path / "out/scores.json").read_text()) == summary
+    assert json.loads((tmp_path / "out/scores.json").read_text("utf-8")) == summary
     assert Image.open(tmp_path / "out/by-round.png").width > 500
-    assert str(tmp_path) not in (tmp_path / "out/wavelet.round1.run").read_text()
+    assert str(tmp_path) not in (tmp_path / "out/wavelet.round1.run").read_text("utf-8")
 
 
 def test_evaluate_names_what_is_wrong(morelike, folder, tmp_path):
@@ -67,11 +67,11 @@ def test_reproduce_writes_every_table_and_plot(morelike, tmp_path):
     assert code == 0
     for title in ("Table 1", "Table 2", "Figure 1", "Table 3: rounds to find 3", "wavelet paper"):
         assert title in printed
-        assert title in (out / "report.md").read_text()
+        assert title in (out / "report.md").read_text("utf-8")
     for fact in ("Morelike: ", str(folder), "69 photos", "look (recipe", "moss (23)", "Seed: 0"):
         assert fact in printed
-        assert fact in (out / "report.md").read_text()
-    assert ",morelike,seed,collection," in (out / "wavelet-shares.csv").read_text()
+        assert fact in (out / "report.md").read_text("utf-8")
+    assert ",morelike,seed,collection," in (out / "wavelet-shares.csv").read_text("utf-8")
     assert {file.stem for file in out.glob("*.png")} == {"prasad-figure-1", "wavelet-shares"}
 
 
@@ -96,14 +96,14 @@ def test_every_output_says_how_it_was_made(morelike, folder, tmp_path):
     _, table, _ = morelike(*command, "--out", out)
     _, printed, told = morelike(*command, "--csv")
 
-    assert (out / "scores.md").read_text() == table
+    assert (out / "scores.md").read_text("utf-8") == table
     assert (out / "scores.csv").read_text("utf-8-sig") == printed
     for text in (table, printed):
         for fact in (version("morelike"), "photos", "look (recipe", "colour", "mine.csv", "25%"):
             assert fact in text
     for text in (table, told):
         assert "labels from 'class'. Not used: 'mood'. 3 labels: amber (6)," in text
-    summary = json.loads((out / "scores.json").read_text())
+    summary = json.loads((out / "scores.json").read_text("utf-8"))
     row = next(csv.DictReader(io.StringIO(printed)))
     assert (summary["seed"], row["seed"], summary["photos"], row["photos"]) == (71, "71", 18, "18")
     assert summary["contents"] == row["contents"]

@@ -9,12 +9,15 @@ import time
 import faulty_worker
 import pytest
 from pictures import album
+from systems import not_on_windows
 
 from morelike.app.cli.display import require_libraries
 from morelike.core import Collection, MorelikeError
 
 MORELIKE = [sys.executable, "-m", "morelike.app.cli"]
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Linux only")
+linux_only = pytest.mark.skipif(
+    sys.platform != "linux", reason="only Linux may lack a display or Qt's libraries"
+)
 
 
 @pytest.fixture
@@ -38,10 +41,11 @@ def test_help_imports_nothing_heavy():
 def test_search_by_indexed_examples_imports_no_toolkit(search):
     imported = imported_by(*search)
     assert "numpy" in imported
-    assert imported.isdisjoint({"PySide6", "skimage", "sklearn", "onnxruntime", "matplotlib"})
+    assert imported.isdisjoint(
+        {"PySide6", "skimage", "sklearn", "onnxruntime", "matplotlib", "numba"}
+    )
 
 
-@linux_only
 def test_closed_pipe_is_quiet(search):
     reading, writing = os.pipe()
     os.close(reading)
@@ -51,7 +55,7 @@ def test_closed_pipe_is_quiet(search):
     assert b"Error" not in result.stderr
 
 
-@linux_only
+@not_on_windows("has no process groups")
 def test_ctrl_c_keeps_the_work(tmp_path, home):
     album(tmp_path / "photos", 10)
 

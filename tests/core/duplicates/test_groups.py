@@ -10,6 +10,7 @@ from documents import frame, invoice
 from photo_files import dng, quarters
 from pictures import picture
 from PIL import ExifTags, Image, ImageDraw, ImageOps
+from systems import ON_WINDOWS, links
 
 from morelike.core import Collection
 from morelike.core.duplicates import kept_candidates, originals, sketches
@@ -85,6 +86,7 @@ def test_a_file_deleted_during_the_search_is_left_out(collection, root):
     assert collection.duplicates(lambda done, total: done == total and first.unlink()) == []
 
 
+@links
 def test_one_file_by_two_names_is_no_duplicate(collection, root):
     save(root / "a/1.jpg")
     shutil.copytree(root / "a", root / "b")
@@ -96,6 +98,7 @@ def test_one_file_by_two_names_is_no_duplicate(collection, root):
     assert names(collection.duplicates()) == [["b/1.jpg", "small.jpg"]]
 
 
+@links
 def test_a_root_that_became_a_link_to_another_is_no_duplicate(collection, root, tmp_path):
     save(tmp_path / "old/1.jpg")
     collection.add_root(tmp_path / "old")
@@ -211,7 +214,7 @@ def test_comparisons_are_remembered_by_content_and_erased_with_it(
     stored = collection.index_folder / findings.FILE
     fingerprint = bytes.fromhex(collection.photo(small).fingerprint)
     assert fingerprint in stored.read_bytes()
-    assert os.stat(stored).st_mode & 0o077 == 0
+    assert ON_WINDOWS or os.stat(stored).st_mode & 0o077 == 0
     save(small, picture(9))
     collection.update(["look"])
     findings.save(collection.index_folder, {(fingerprint, fingerprint, "asked too late"): "yes"})

@@ -1,3 +1,4 @@
+import gc
 import shutil
 import subprocess
 import sys
@@ -11,8 +12,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from indexes import fill, ranking
 from pictures import photo
+from systems import ON_WINDOWS
 
-from morelike.core import Collection, Filter, MorelikeError, Picture
+from morelike.core import Busy, Collection, Filter, MorelikeError, Picture
 
 FILES = {
     "trip/1.jpg": {"seed": 1, "taken": datetime(2020, 5, 31, 23, 59, 59)},
@@ -201,3 +203,22 @@ def test_folders_and_paths_take_either_spelling_of_an_accent(empty, root, stored
     assert empty.photo(root / normalize(typed, path)).relative == normalize(stored, path)
     for folder in (Path(normalize(typed, "Zürich")), root / normalize(typed, "Zürich/2019")):
         assert names(empty.browse(Filter(folder=folder))) == [normalize(stored, path)]
+
+
+def test_forgetting_while_another_has_it_open_deletes_all_or_nothing(photos, root, home):
+    results = photos.search(photos.paths()[0])  # they map the matrix
+    with Collection.open(root) as window:
+        window.work.albums.add("Kept", [results[0].photo])
+        if ON_WINDOWS:
+            with pytest.raises(Busy, match="Nothing was deleted"):
+                photos.forget()
+            assert window.work.albums.photos("Kept") == [results[0].photo]
+            assert window.update(["look"]).decoded == 0
+    photos.forget()
+    assert not Collection.exists(root)
+    del results
+    gc.collect()
+    with Collection.open(root) as fresh:
+        assert [path for path in (home / "collections").iterdir() if path.is_dir()] == [
+            fresh.index_folder
+        ]

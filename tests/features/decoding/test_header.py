@@ -1,12 +1,11 @@
-import os
 import struct
-import sys
 from datetime import datetime
 
 import numpy as np
 import pytest
 from photo_files import camera_exif, encoded, quarters, tiff, xmp
 from PIL.PngImagePlugin import PngInfo
+from systems import ODD
 
 from morelike.features.decoding.dates import parse_date
 from morelike.features.decoding.header import Header
@@ -90,7 +89,7 @@ def test_png_text(keyword, date, add, packed):
 def test_minoltas_raw_under_any_name(tmp_path):
     tags = camera_exif("2019:06:15 12:30:45", "DiMAGE 7").tobytes()[6:]
     block = b"\0TTW" + struct.pack(">I", len(tags)) + tags + b"\0PAD\0\0\0\0"
-    path = tmp_path / os.fsdecode(b"caf\xe9.mrw" if sys.platform == "linux" else "é.mrw")
+    path = tmp_path / f"{ODD}.mrw"
     path.write_bytes(b"\0MRM" + struct.pack(">I", len(block)) + block + bytes(100))
     metadata = Header.of(path).metadata()
     assert (metadata.date, metadata.camera) == ((NOON, True), "DiMAGE 7")

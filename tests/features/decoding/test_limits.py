@@ -8,6 +8,7 @@ import pytest
 from photo_files import CORNERS, corners, dng, encoded, flat_jpeg, quarters
 from pictures import picture
 from PIL import Image, PngImagePlugin
+from systems import not_on_windows
 
 from morelike.features.decoding import Undecodable, decode
 
@@ -124,6 +125,7 @@ def test_cut_heic_does_not_come_back_blank():
         decode(encoded(picture(), "HEIF")[:-200])
 
 
+@not_on_windows("lets no open file be deleted")
 def test_failure_to_read_is_not_blamed_on_the_file(tmp_path):
     path = tmp_path / "a.png"
     with pytest.raises(FileNotFoundError):

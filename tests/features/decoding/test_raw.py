@@ -1,5 +1,3 @@
-import os
-import sys
 from datetime import datetime
 
 import numpy as np
@@ -7,6 +5,7 @@ import psutil
 import pytest
 from photo_files import CORNERS, corners, cut_cr3, dng, encoded, quarters, raf
 from PIL import Image
+from systems import ODD
 
 from morelike.features.decoding import Undecodable, decode
 from morelike.features.decoding.errors import plain_text
@@ -21,7 +20,7 @@ def hues(image):
 
 @pytest.mark.parametrize("compression", [None, "jpeg"])
 def test_preview_is_used_and_the_rest_is_not_read(compression, tmp_path):
-    path = tmp_path / os.fsdecode(b"caf\xe9.jpg" if sys.platform == "linux" else b"a.jpg")
+    path = tmp_path / f"{ODD}.jpg"
     path.write_bytes(dng((3000, 2000), Image.new("RGB", (480, 320), PURPLE), 1, compression))
     decode(path)  # imports read files too
     counters = getattr(psutil.Process(), "io_counters", None)

@@ -50,6 +50,8 @@ def hub(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), StallingHub) as server:
         threading.Thread(target=server.serve_forever).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        for name in ("HF_HUB_OFFLINE", "HF_HUB_ETAG_TIMEOUT"):
+            monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         yield
         server.shutdown()

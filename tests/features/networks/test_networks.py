@@ -80,7 +80,7 @@ def test_direction_codes_ignore_length():
 
 
 def test_weights_can_come_from_a_folder(empty_cache, tmp_path, monkeypatch):
-    (tmp_path / "model.safetensors").symlink_to(makers_file("subject"))
+    shutil.copyfile(makers_file("subject"), tmp_path / "model.safetensors")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     steps = []

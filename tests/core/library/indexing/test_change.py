@@ -6,6 +6,7 @@ from dataclasses import asdict
 import pytest
 from indexes import ranking, stored_bytes
 from pictures import album, photo
+from systems import links
 
 from morelike.core import Collection, MorelikeError, PhotoRef
 from morelike.core.library.indexing import pool
@@ -72,7 +73,6 @@ def test_an_edit_keeps_the_identity_and_erases_the_old_pixels(photos, root):
     assert not any(trace in stored_bytes(photos) for trace in old[:2])
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows keeps no change time")
 def test_an_edit_that_restores_size_and_date_is_seen(photos, root):
     path = photo(root / "scan.bmp", 1)
     update(photos)
@@ -130,7 +130,7 @@ def test_a_root_restored_and_rearranged_is_still_ours(photos, root, no_workers):
     assert update(photos) == (0, 0, 8, 0)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="links need privileges on Windows")
+@links
 def test_a_linked_drive_goes_offline_but_a_removed_link_is_gone(photos, root, no_workers):
     drive = (root / "b").rename(root.parent / "drive")
     (root / "b").symlink_to(drive)
@@ -189,7 +189,7 @@ def test_roots_are_added_and_removed_without_changing_identity(photos, root, no_
         photos.remove_root(root)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs pipes and names that are not UTF-8")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not UTF-8")
 def test_odd_files_are_listed_and_stop_nothing(photos, root):
     odd = photo(root / os.fsdecode(b"caf\xe9/\xff 'x'\n%.jpg"), 30)
     os.mkfifo(root / "pipe.jpg")

@@ -31,7 +31,7 @@ def takeout(taken, uploaded=LATER):
 @pytest.fixture
 def berlin(monkeypatch):
     if not hasattr(time, "tzset"):
-        pytest.skip("the time zone cannot be changed")
+        pytest.skip("Windows cannot change a process's time zone")
     with monkeypatch.context() as patch:
         patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
         time.tzset()

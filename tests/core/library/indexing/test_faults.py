@@ -15,6 +15,7 @@ import psutil
 import pytest
 from indexes import ranking
 from pictures import album, photo, picture
+from systems import limits, not_on_windows
 
 from morelike.core import Busy, Collection, ModelUnavailable, MorelikeError
 from morelike.core.library.indexing import pool, read_files, update
@@ -25,7 +26,6 @@ from morelike.features.networks import models
 from morelike.features.sets import load_extractor
 
 REAL_WORKER = pool.COMMAND
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits or permissions")
 
 
 @pytest.fixture(autouse=True)
@@ -213,7 +213,7 @@ def test_kills_and_ctrl_c():
     assert json.loads(done.stdout)["same_result"]
 
 
-@posix
+@limits
 def test_a_full_disk_loses_nothing(photos, root):
     before = ranking(photos, root / "a/000.jpg")
     added = album(root / "c", 6, first_seed=20)
@@ -310,7 +310,7 @@ print(photos.status().coverage, len(photos.search([sys.argv[2]])))
     assert set(calls) == {"started"} and len(calls) > 1  # the workers were watched too
 
 
-@posix
+@not_on_windows("has no permission bits")
 def test_only_the_owner_can_read_an_index(photos):
     for path in [photos.index_folder, *photos.index_folder.rglob("*")]:
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path

@@ -80,10 +80,10 @@ def test_online_only_files_are_listed_and_an_evicted_photo_stays(photos, root, t
 
 def test_a_flagged_file_is_never_opened(photos, root, monkeypatch):
     flagged = photo(root / "a/new.jpg", 50)
-    inodes = {path.stat().st_ino for path in (flagged, root / "a/000.jpg")}
+    sizes = {path.stat().st_size for path in (flagged, root / "a/000.jpg")}
 
     def is_flagged(status):
-        return status.st_ino in inodes
+        return status.st_size in sizes
 
     monkeypatch.setattr(online_only, "is_online_only", is_flagged)
     monkeypatch.setattr("morelike.core.library.indexing.walk.is_online_only", is_flagged)

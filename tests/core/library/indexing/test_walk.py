@@ -1,10 +1,8 @@
 import os
 
-import pytest
+from systems import links
 
 from morelike.core.library.indexing.walk import Walk
-
-links = pytest.mark.skipif(os.name != "posix", reason="links need privileges on Windows")
 
 
 def touch(root, *names):

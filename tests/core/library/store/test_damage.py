@@ -12,8 +12,9 @@ from itertools import count
 
 import numpy as np
 import pytest
-from indexes import fill, ranking, stored_bytes
+from indexes import fill, let_go, ranking, stored_bytes
 from pictures import photo
+from systems import limits, not_on_windows
 
 from morelike.core import Collection, Damaged, Filter, NewerIndex
 from morelike.core.library.snapshot import BLOCK_ROWS
@@ -69,7 +70,7 @@ def test_damage_is_rebuilt_and_saved_work_is_kept(photos, root, pattern, harm, d
         assert reopened.work.saved()["kept"].like[0].path == root / "b/005.jpg"
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows cannot shorten a mapped file")
+@not_on_windows("cannot shorten a mapped file")
 @pytest.mark.parametrize("harm", [overwrite, truncate])
 def test_an_open_collection_refuses_to_search_a_damaged_matrix(photos, root, harm):
     ranking(photos, root / "a/000.jpg")
@@ -107,7 +108,7 @@ def test_no_overwritten_part_of_the_catalogue_gives_wrong_photos(photos, root, t
     assert (rebuilt[0], rebuilt[data.index(b"005.jpg")], rebuilt[unused[0]]) == (True, True, False)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits")
+@limits
 def test_running_out_of_descriptors_is_not_damage(photos, root):
     before = state(photos, root)
     script = """
@@ -239,6 +240,8 @@ def test_erasing_zeroes_rows_and_then_gives_the_space_back(large):
     assert_mirrored(large)
     erase(large, "12345678")
     assert large.snapshot().live.all()
+    del snapshot
+    let_go(large)
     assert large.status().disk_bytes < size / 5
     assert contents(large) == kept
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from indexes import fill, ranking
+from indexes import fill, let_go, ranking
 from pictures import photo
 
 from morelike.core import Collection, MorelikeError
@@ -57,6 +57,8 @@ def test_a_lower_recipe_is_searched_until_its_replacement_is_complete(photos, ro
 
     assert photos.update().decoded == 0
     assert stored(photos) == {("look", SETS["look"].recipe): 8, ("subject", recipe): 8}
+    del explanation
+    let_go(photos)
     assert len(list(photos.index_folder.glob("features/subject-*.rows"))) == 1
     assert photos.status().outdated == []
     assert photos.search(outside).explanation.notices == []
@@ -107,6 +109,7 @@ def test_erasing_compacting_and_repairing_reach_every_matrix(empty, root):
     assert not erase("0")[0].any()
     assert np.array_equal(erase("123"), before[4:])
     empty.close()
+    let_go(empty)
     (path,) = empty.index_folder.glob("features/smell-*.rows")
     path.write_bytes(bytes(path.stat().st_size))
     assert "smell" not in empty.snapshot().matrices

@@ -10,6 +10,7 @@ from pathlib import PureWindowsPath
 import pytest
 from indexes import fill, ranking, stored_bytes
 from pictures import album
+from systems import limits
 
 from morelike.core import Busy, Collection
 from morelike.core.library.store import catalogue
@@ -76,17 +77,20 @@ def test_an_older_index_waits_for_the_writer_that_holds_it(older, photos, root):
     assert ranking(waiting, root / "a/000.jpg") == older
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits")
 @pytest.mark.parametrize(
     ("fault", "said"),
     [
-        ("resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))", "Cannot write the index"),
+        pytest.param(
+            "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (20_000, 20_000))",
+            "Cannot write the index",
+            marks=limits,
+        ),
         ("catalogue.seal = lambda db: os._exit(print('killed', flush=True) or 9)", "killed"),
     ],
 )
 def test_a_full_disk_or_a_kill_during_a_migration_loses_nothing(older, photos, root, fault, said):
     script = f"""
-import os, resource, sys
+import os, sys
 from morelike.core import Collection, MorelikeError
 from morelike.core.library.store import catalogue, schema
 schema.STEPS["lenses"] = {NEW_COLUMN!r}

@@ -1,10 +1,10 @@
 """Tells from their thumbnails whether two files may be versions of one shot."""
 
-from io import BytesIO
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
+
+from .thumbnail import open_thumbnail
 
 _SIDE = 48
 _EDITED_CORRELATION = 0.6  # of the details, which an edit of tone or colour leaves in place
@@ -19,7 +19,7 @@ def thumbnails_agree(one: bytes, other: bytes, strictly: bool) -> bool:
         cut = image if image.size == shape else ImageOps.fit(image, shape)
         return np.asarray(cut.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR), np.float32)
 
-    first, second = (Image.open(BytesIO(jpeg)).convert("L") for jpeg in (one, other))
+    first, second = (open_thumbnail(jpeg).convert("L") for jpeg in (one, other))
     for turn in (0,) if strictly else (0, 90, 270, 180):
         turned = second.rotate(turn, expand=True)
         for shape in dict.fromkeys((first.size, turned.size)):
