@@ -79,7 +79,9 @@ class Order:
         if wanted and self._count > (count := wanted.count):
             self._rough = wanted.rough(snapshot)
             self._rough[~allowed] = -np.inf
-            rows = self._best_rough(min(wanted.pool * count, self._count))
+            # Among fewer photos, the scan's best are a larger share, and it misses less.
+            pool = min(wanted.pool * count, max(count * 3 // 2, self._count // 50), self._count)
+            rows = self._best_rough(pool)
             if wanted.closer:
                 scores = _in_pieces(wanted.closer(snapshot), rows, 8 * ROWS_AT_ONCE)
                 self._rough[rows] = self._rough[rows[-1]] + 1 + scores - scores.min()

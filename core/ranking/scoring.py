@@ -20,7 +20,7 @@ class Candidates:
     """Which photos of a large collection are worth an exact score.
 
     `rough` gives a quick score for every row, and the best `count` are taken. If there is a
-    `closer` score for given rows, it chooses them from `pool` times as many.
+    `closer` score for given rows, it chooses them from up to `pool` times as many.
     """
 
     rough: Callable[[Snapshot], np.ndarray]

@@ -3,8 +3,8 @@
 from ...features.compiled import load_kernels_of
 from ..ranking import kernels as ranking
 from ..selection import kernels as selection
-from ..values import gather
+from ..values import gather, quantiles
 
 
 def load_kernels() -> None:
-    load_kernels_of(gather, ranking, selection)
+    load_kernels_of(gather, quantiles, ranking, selection)
