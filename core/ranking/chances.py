@@ -19,6 +19,7 @@ EVIDENCE = 0.6  # marks are not independent, and each helped to score the others
 # Chances fade beyond this many times the likes' depth in the ranking. A logistic tail is too
 # heavy for a million photos.
 REACH, LEAST_DEPTH = 4, 30
+NEGLIGIBLE_TAIL, ALWAYS_RANKED = 0.005, 10_000
 DOUBT_POWER = 0.7  # below 1, so that some questions also test the curve far from even odds
 SETTLED = 0.01  # a photo with less doubt is hardly worth a question
 CONTRADICTION = 0.04
@@ -56,9 +57,13 @@ class Curve:
         self._chances = np.interp(scores, self._knots, self._posterior @ curves)
 
     def by_rank(self) -> np.ndarray:
-        """They never rise. Ranks beyond the last score have no chance."""
-        ranks = np.arange(int(self._ranks[-1]) + 1)
-        return np.interp(ranks, self._ranks, self._chances) / (1 + (ranks / self._reach) ** 2)
+        """They never rise. Ranks beyond them have no chance."""
+        chances = self._chances / (1 + (self._ranks / self._reach) ** 2)
+        # A million tiny chances are not worth their time.
+        so_far = np.cumsum(chances * np.diff(self._ranks, append=self._ranks[-1]))
+        end = self._ranks[so_far.searchsorted((1 - NEGLIGIBLE_TAIL) * so_far[-1]) :][:2][-1]
+        ranks = np.arange(int(min(max(end, ALWAYS_RANKED), self._ranks[-1])) + 1)
+        return np.interp(ranks, self._ranks, chances)
 
     def contradicted(self) -> np.ndarray:
         """The places of the marks that the others make improbable, the least probable first."""
@@ -99,14 +104,15 @@ class Chances:
     @cached_property
     def cut(self) -> int:
         """How many to take, so that they and the likes have the best expected F1."""
-        right = self._likes + np.concatenate([[0], np.cumsum(self.by_rank)])
-        held = self._likes + np.arange(len(right))
-        return int(np.argmax(right / np.maximum(held + right[-1], 1e-9)))
+        right = np.cumsum(np.append(self._likes, self.by_rank))
+        right /= np.arange(len(right)) + max(self._likes + right[-1], 1e-9)  # half of each cut's F1
+        return int(right.argmax())
 
     def doubtful(self, count: int, photos: int) -> np.ndarray:
         """Ascending ranks below `photos`, evenly spaced in the sum of the doubt above them."""
         count, chances = min(count, photos), self.by_rank[:photos]
         variances, steps = chances * (1 - chances), np.arange(count)
-        doubt = np.cumsum(np.maximum(variances - SETTLED, variances / 100) ** DOUBT_POWER)
+        doubts = np.maximum(variances - SETTLED, variances / 100).astype(np.float32)
+        doubt = np.cumsum(doubts**DOUBT_POWER, dtype=np.float64)
         ranks = doubt.searchsorted((steps + 0.5) / max(count, 1) * doubt[-1:].sum())
         return np.minimum(np.maximum.accumulate(ranks - steps), photos - count) + steps

@@ -14,6 +14,7 @@ from ..values.statistics import matrices_of
 from .scoring import Candidates, Score, Scoring
 
 ROWS_AT_ONCE = 384
+AHEAD = 16_384  # rows sorted beyond those asked for
 SAMPLED_ROWS, SAMPLED_DEPTHS = 20_000, 176
 
 
@@ -49,7 +50,7 @@ class Order:
         """The first rows and their scores."""
         rows, scores = self._sorted
         if min(count, self._count) > len(rows):
-            rows, scores = self._sorted = self._extended(min(4 * count, self._count))
+            rows, scores = self._sorted = self._extended(min(count + AHEAD, self._count))
         return rows[:count], scores[:count]
 
     def profile(self, beyond_candidates: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -63,7 +64,7 @@ class Order:
             share = min(SAMPLED_ROWS / self._count, 1)
             rows = np.flatnonzero(self._keys <= np.uint64(int(share * 2**32) * (2**32 - 1)))
             rows = rows[self._rough[rows] > -np.inf]
-            rows = np.setdiff1d(rows, self._sorted[0][: self._shortlist])
+            rows = rows[~np.isin(rows, self._sorted[0][: self._shortlist], kind="table")]
             rows = self._by_rough(rows)
             ends = np.geomspace(self._shortlist, self._count, SAMPLED_DEPTHS + 1)
             depths = (ends[:-1] - self._shortlist) / (self._count - self._shortlist)
@@ -105,7 +106,12 @@ class Order:
         return self._by_rough(np.flatnonzero(self._rough >= least))[:count]
 
     def _by_rough(self, rows: np.ndarray) -> np.ndarray:
-        return rows[np.lexsort((self._keys[rows], -self._rough[rows]))]
+        """One sort, on the score's bits and then the content's: `lexsort` is far slower."""
+        bits = (0 - self._rough[rows]).view(np.int32).astype(np.int64)
+        ordered = np.where(bits < 0, -(bits & 0x7FFF_FFFF), bits)
+        return rows[
+            np.argsort(ordered << 32 | (self._keys[rows] >> np.uint64(32)).astype(np.int64))
+        ]
 
 
 def _scored(

@@ -60,6 +60,8 @@ class Results(RowListing):
     def expected_after(self, count: int) -> float:
         """How many belong among the hits that follow the first `count`."""
         chances = self._ranking.chances.by_rank
+        if not self._has_copies:
+            return float(chances[count : len(self)].sum())
         return float(chances @ np.diff(self._hits_above(np.arange(len(chances) + 1)).clip(count)))
 
     def expected_outside(self, places: NDArray[np.int64]) -> float:
@@ -76,7 +78,7 @@ class Results(RowListing):
         places = places[places < len(self)]
         return self._hits(places) if len(places) else []
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         """Whether `found` can be trusted, and whether more than that is left to find."""
         ranking = self._ranking

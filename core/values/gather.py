@@ -53,3 +53,18 @@ def part_products(
                 for c in range(size):
                     total += query[c] * np.float32(codes[c])
                 products[q, n, p] = total
+
+
+@kernel("uint8[:,:], int64[:], int64[:], float32[:,:], float64[:]")
+def sum_by_code(
+    matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray, terms: np.ndarray, sums: np.ndarray
+) -> None:
+    """Set `sums[n]` to the sum over c of `terms[c, matrix[rows[n], columns[c]]]`."""
+    for n in range(len(rows)):
+        ahead = matrix[rows[min(n + ROWS_AHEAD, len(rows) - 1)]]
+        for at in range(columns[0], columns[-1] + CACHE_LINE, CACHE_LINE):
+            prefetch(ahead, at)
+        codes, total = matrix[rows[n]], 0.0
+        for c in range(len(columns)):
+            total += terms[c, codes[columns[c]]]
+        sums[n] = total

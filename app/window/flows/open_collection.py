@@ -243,5 +243,5 @@ def _warm_up(collection: Collection) -> None:
 
     load_kernels()  # a new collection has no photo to search from yet
     with suppress(MorelikeError):
-        for hit in collection.overview()[:1]:
-            collection.search([hit.photo], stacked=True)[:1]
+        if likes := [hit.photo for hit in collection.overview(stacked=True)[:3]]:
+            _ = collection.search(likes, stacked=True).verdict  # Several likes try every reading.

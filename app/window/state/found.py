@@ -49,6 +49,7 @@ class FoundPhotos:
         self.liked = self._likes(search) if show_liked else []
         self._ranks: dict[Photo, int | None] = {p: rank for rank, p in enumerate(self.liked)}
         self._last: tuple[Search, Selection] | None = None
+        self._below: float | None = None  # How many are expected below the line.
 
     def __len__(self) -> int:
         return len(self.liked) + len(self.results)
@@ -67,7 +68,7 @@ class FoundPhotos:
         shown, inside = map(self.results.content_keys, (self.cutoff, count))
         hidden = np.setdiff1d(_decoded(self.line.included), shown)  # By a filter, just now.
         self.line = Line(count, _encoded(np.union1d(hidden, inside)))
-        self.cutoff, self._last = count, None
+        self.cutoff, self._last, self._below = count, None, None
         return self.line
 
     def count(self, search: Search) -> int:
@@ -85,9 +86,12 @@ class FoundPhotos:
             return 0
         line = len(self.liked) + self.cutoff
         taken = sum(rank >= line for rank in self._ranks_of(search.like))
-        others = np.setdiff1d(np.arange(self.cutoff), self._first)
-        above = np.append(self._first, others)[: self.cutoff]
-        more = self.ranked.expected_outside(above) - taken
+        if self._below is None:
+            others = np.delete(np.arange(self.cutoff), self._first[self._first < self.cutoff])
+            self._below = self.ranked.expected_outside(
+                np.append(self._first, others)[: self.cutoff]
+            )
+        more = self._below - taken
         return 0 if self.verdict == "all" and more < 1 else max(1, round(more))
 
     def selection(self, search: Search) -> Selection:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ....features.look.descriptors import HUES, descriptors
 from ...values.examples import Examples, Stored
+from ...values.gather import sum_by_code
 from ...values.likelihood import log_sum_exp, softmax
 from ...values.quantiles import SCORE_OF_LEVEL
 from ...values.statistics import statistics
@@ -28,14 +29,16 @@ class LookReading:
         self.places, self._features = run.start + best, in_matrix[best].astype(np.intp)
         self._matrix, self._sample = known.matrices["look"], sample
         signs = np.where(odds[best, 0] >= odds[best, 1], 1, -1)
-        self._scores = (SCORE_OF_LEVEL[known.look_levels[self._features]]).astype(np.float32)
+        scores = SCORE_OF_LEVEL[known.look_levels[self._features]].astype(np.float32)
         # Marks that we chose to show repeat each other, so many say less than their number.
         shares = softmax(odds[best].max(axis=1) / np.sqrt(max(marks, 3) / 3))
         self.weights = signs * shares
-        self._marked = self._normal_scores(np.array([codes["look"] for codes in stored.codes]))
+        marked = np.array([codes["look"] for codes in stored.codes])[:, self._features]
+        self._marked = scores[np.arange(len(scores)), marked]
         self._own_pull = np.zeros(marks)
         if len(examples.liked) and len(examples.unliked):
             self._correct(self._marked, np.arange(marks) < len(examples.liked), shares)
+        self._terms = (scores * self.weights[:, None]).astype(np.float32)
         self._of_sample = self._sum(sample)
 
     def score(self, rows: np.ndarray) -> np.ndarray:
@@ -61,12 +64,9 @@ class LookReading:
         return [words[at] for at in sorted(order) if quantiles[at] >= least]
 
     def _sum(self, rows: np.ndarray) -> np.ndarray:
-        return self._normal_scores(self._matrix.rows[rows]) @ self.weights
-
-    def _normal_scores(self, codes: np.ndarray) -> np.ndarray:
-        return self._scores.take(
-            codes.take(self._features, axis=1) + 256 * np.arange(len(self._scores))
-        )
+        sums = np.empty(len(rows))
+        sum_by_code(self._matrix.rows, rows, self._features, self._terms, sums)
+        return sums
 
     def _correct(self, marked: np.ndarray, liked: np.ndarray, shares: np.ndarray) -> None:
         """Ridge regression on what the weighted sum leaves unexplained."""
