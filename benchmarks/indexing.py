@@ -107,7 +107,8 @@ def main() -> None:
     if "decoding_alone" in rates:
         print(f"look reaches {rates['look'] / rates['decoding_alone']:.0%} of decoding alone")
     print(f"Disk: {disk / 1000:.1f} kB a photo")
-    print(json.dumps({"speedup": round(rates["default"] / rates["rclip"], 2)}))
+    speedup = round(rates["default"] / rates["rclip"], 2) if peer.count == len(paths) else None
+    print(json.dumps({"speedup": speedup}))
 
 
 def _few(paths: list[Path], work: Path) -> Path:

@@ -53,6 +53,19 @@ class Order:
             rows, scores = self._sorted = self._extended(min(count + AHEAD, self._count))
         return rows[:count], scores[:count]
 
+    def at(self, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """As `top` gives them at a few ascending ranks, without ordering all the rows above."""
+        rows, scores = self._sorted
+        near, far = np.split(ranks, [ranks.searchsorted(len(rows))])
+        if not len(far):
+            return rows[near], scores[near]
+        negated = np.sort(-self._rough)
+        ties = self._by_rough(np.flatnonzero(np.isin(self._rough, -negated[far])))
+        first_tie = (-self._rough[ties]).searchsorted(negated[far])
+        deep = ties[first_tie + far - negated.searchsorted(negated[far])]
+        deep_scores = self._scores_behind(-negated[self._shortlist], deep)
+        return np.append(rows[near], deep), np.append(scores[near], deep_scores)
+
     def profile(self, beyond_candidates: bool) -> tuple[np.ndarray, np.ndarray]:
         """Descending scores before refinement, and how many rows each stands for.
 
@@ -95,8 +108,13 @@ class Order:
     def _extended(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         rows, scores = (known[: self._shortlist] for known in self._sorted)
         rest = self._best_rough(count)[self._shortlist :]
-        behind = self._rough[rest[0]] - self._rough[rest].astype(np.float64)
-        return np.concatenate([rows, rest]), np.concatenate([scores, scores[-1] - 0.001 * behind])
+        behind = self._scores_behind(self._rough[rest[0]], rest)
+        return np.concatenate([rows, rest]), np.concatenate([scores, behind])
+
+    def _scores_behind(self, first: np.floating, rows: np.ndarray) -> np.ndarray:
+        """For rows that were no candidates. `first` is the rough score of the best of those."""
+        last = self._sorted[1][self._shortlist - 1]
+        return last - 0.001 * (first - self._rough[rows].astype(np.float64))
 
     def _best_rough(self, count: int) -> np.ndarray:
         # The best of each few rows are enough to find a score that `count` rows reach.

@@ -240,9 +240,17 @@ class RowListing(Listing):
     def _hits(self, places: NDArray[np.int64]) -> list[Hit]:
         rows, scores, ends = self._reaching(int(places.max()))
         ranks = ends.searchsorted(places, "right")
-        groups = rows[ranks]
+        return self._hits_of(rows[ranks], scores[ranks], ranks, places - ends[ranks])
+
+    def _hits_of(
+        self,
+        groups: NDArray[np.int64],
+        scores: NDArray[np.floating],
+        ranks: NDArray[np.int64],
+        from_last: NDArray[np.int64],  # which of its row's files each hit is: -1 for the last
+    ) -> list[Hit]:
         photos = self._view.photos(self._subset.any_member[groups].tolist())
-        columns = zip(photos, scores[ranks].tolist(), groups.tolist(), ranks.tolist(), strict=True)
+        columns = zip(photos, scores.tolist(), groups.tolist(), ranks.tolist(), strict=True)
         hits = [Hit(photo, score, (), self, group, rank) for photo, score, group, rank in columns]
         several = self._members(groups)
         for group, members in several.items():
@@ -252,5 +260,5 @@ class RowListing(Listing):
             if self._subset.stacked:
                 hit.photo, hit.stack = members[0], tuple(members[1:])
             else:
-                hit.photo = members[places[at] - ends[ranks[at]]]  # counted from the end
+                hit.photo = members[from_last[at]]
         return hits

@@ -74,7 +74,10 @@ class Results(RowListing):
         if count < 0:
             raise MorelikeError(f"The number of doubtful photos must be 0 or more, not {count}")
         chances, rows = self._ranking.chances, min(len(self._ranking), len(self))
-        places = self._hits_above(chances.doubtful(count, rows))
+        ranks = chances.doubtful(count, rows)
+        if not self._has_copies:
+            return self._hits_of(*self._ranking.at(ranks), ranks, np.full(len(ranks), -1))
+        places = self._hits_above(ranks)
         places = places[places < len(self)]
         return self._hits(places) if len(places) else []
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap, QPixmapCache
 
 from ....core import Collection, MorelikeError, Photo
+from ....core.threads import shared_out
 from ....features.thumbnail import THUMBNAIL_SIZE, open_thumbnail
 from ..support.tasks import Lane, Tasks
 from .paging import PhotoOrPicture
@@ -80,7 +81,9 @@ class ThumbnailCache(QObject):
         collection = self._collection
 
         def read() -> dict[Key, QImage]:
-            return {key: read_image(collection, each, key[1]) for key, each in batch.items()}
+            each = shared_out if lane == "tiles" else map  # Originals would hold up a round.
+            images = each(lambda key: read_image(collection, batch[key], key[1]), batch)
+            return dict(zip(batch, images, strict=True))
 
         def keep(images: dict[Key, QImage]) -> None:
             self._wanted[lane].clear()

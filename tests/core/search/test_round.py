@@ -269,3 +269,10 @@ def test_a_fault_in_a_selector_is_not_hidden(small):
         ranking(small, [0, 50], [1, 2], selector=lambda examples: examples.liked.reshape(3))
     with pytest.raises(MorelikeError, match="returned nothing"):
         ranking(small, [0], selector=lambda examples: None)
+
+
+def test_rows_at_a_few_ranks_are_those_of_the_whole_order(large):
+    ranks = np.array([0, 5, 2300, 2301, 5000, 5001, 5002, 8000])
+    rows, scores = ranking(large, [0]).at(ranks)
+    whole = ranking(large, [0]).top(8001)
+    assert (rows.tolist(), scores.tolist()) == (whole[0][ranks].tolist(), whole[1][ranks].tolist())
