@@ -16,11 +16,8 @@ IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 
 
-def dinov2_graphs(weights: Weights, *, quantised: bool = True) -> list[bytes]:
-    """Its position vectors, then its two halves.
-
-    The first half maps patches to their mean normed token, followed by all its tokens.
-    """
+def dinov2_graph(weights: Weights, *, quantised: bool = True) -> bytes:
+    """Maps patches to the middle block's mean patch token, then all the last block's tokens."""
 
     def layer(name: str) -> Affine:
         return Affine.named(weights, name)
@@ -39,25 +36,18 @@ def dinov2_graphs(weights: Weights, *, quantised: bool = True) -> list[bytes]:
 
     graph = Graph(heads=6, gelu="none", quantised=quantised)
     positions = weights["embeddings.position_embeddings"]
-    size = positions.shape[-1]
     projection = layer("embeddings.patch_embeddings.projection")
     tokens = _embed_patches(graph, projection, IMAGENET_MEAN, IMAGENET_SPREAD)
-    tokens = graph.node("Add", tokens, graph.input("positions", np.float32, ["patches", size]))
+    tokens = graph.node("Add", tokens, _positions(graph, positions[0, 1:]))
     tokens = graph.node(
         "Concat", weights["embeddings.cls_token"] + positions[:, :1], tokens, axis=1
     )
     blocks = [block(f"encoder.layer.{n}") for n in range(LAYERS)]
     halfway = graph.encoder(tokens, blocks[: LAYERS // 2])
+    last = graph.norm(graph.encoder(halfway, blocks[LAYERS // 2 :]), layer("layernorm"))
     patches = graph.node("Slice", halfway, np.array([1]), np.array([2**30]), np.array([1]))
     scene = graph.node("ReduceMean", graph.norm(patches, layer("layernorm")), np.array([1]))
-    early = graph.serialise(graph.node("Concat", scene, halfway, axis=1))
-
-    graph = Graph(heads=6, gelu="none", quantised=quantised)
-    tokens = graph.input("tokens", np.float32, [1, "count", size])
-    bias = graph.input("bias", np.float32, [1, 1, "count", "count"])
-    tokens = graph.encoder(tokens, blocks[LAYERS // 2 :], bias=bias)
-    late = graph.serialise(graph.norm(tokens, layer("layernorm")))
-    return [_positions_graph(positions[0, 1:]), early, late]
+    return graph.serialise(graph.node("Concat", scene, last, axis=1))
 
 
 def siglip_image_graph(weights: Weights, *, quantised: bool = True) -> bytes:
@@ -119,20 +109,18 @@ def _embed_patches(graph: Graph, projection: Affine, mean: np.ndarray, spread: n
     return graph.dense(pixels, Affine(weight, bias))
 
 
-def _positions_graph(trained: np.ndarray) -> bytes:
-    """Resample the square grid of position vectors, with weights that `subject.py` gives."""
-    graph = Graph(heads=0, gelu="none", quantised=False)
+def _positions(graph: Graph, trained: np.ndarray) -> str:
+    """Resample the square grid of position vectors, with weights that `subject.tokens` gives."""
     side, size = subject.TRAINED_GRID, trained.shape[-1]
     down = graph.input("down", np.float32, ["rows", side])
     across = graph.input("across", np.float32, ["columns", side])
     rows = graph.node("MatMul", down, trained.reshape(side, -1))
     grid = graph.node("MatMul", across, graph.node("Reshape", rows, np.array([-1, side, size])))
-    return graph.serialise(graph.node("Reshape", grid, np.array([-1, size])))
+    return graph.node("Reshape", grid, np.array([-1, size]))
 
 
 def subject_files(sources: Mapping[str, Path]) -> Files:
-    graphs = dinov2_graphs(load_file(sources["model.safetensors"]))
-    yield from zip(subject.GRAPHS, graphs, strict=True)
+    yield subject.GRAPH, dinov2_graph(load_file(sources["model.safetensors"]))
 
 
 def words_files(sources: Mapping[str, Path]) -> Files:

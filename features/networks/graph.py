@@ -98,31 +98,24 @@ class Graph:
         product = self.node("DynamicQuantizeMatMul", self.node("Div", tokens, peak), *weights)
         return self.node("Add", self.node("Mul", product, peak), layer.bias)
 
-    def attention(self, query: str, key: str, value: str, bias: str) -> str:
-        inputs = query, key, value, "", "", bias  # an empty name leaves an input out
-        return self.node("MultiHeadAttention", *inputs, num_heads=self._heads)
+    def attention(self, query: str, key: str, value: str) -> str:
+        return self.node("MultiHeadAttention", query, key, value, num_heads=self._heads)
 
     def gelu(self, tokens: str) -> str:
         return self.node("Gelu", tokens, approximate=self._gelu)
 
     def encoder(
-        self,
-        tokens: str,
-        blocks: Sequence[Block],
-        *,
-        bias: str = "",
-        spiky: bool = False,
-        only: int | None = None,
+        self, tokens: str, blocks: Sequence[Block], *, spiky: bool = False, only: int | None = None
     ) -> str:
         """A `spiky` network has outliers inside its MLPs. With `only`, the last block works out
-        just that token. `bias` is added to the attention's logits."""
+        just that token."""
         for block in blocks:
             parts = block.query, block.key, block.value
             query, key, value = self._after_norm(tokens, block.attention_norm, *parts)
             if only is not None and block is blocks[-1]:
                 place = np.array([only])
                 tokens, query = (self.node("Gather", x, place, axis=1) for x in (tokens, query))
-            attended = self.fast_dense(self.attention(query, key, value, bias), block.attention_out)
+            attended = self.fast_dense(self.attention(query, key, value), block.attention_out)
             tokens = self.node("Add", tokens, attended)
             hidden = self.gelu(*self._after_norm(tokens, block.mlp_norm, block.mlp_in))
             change = self.fast_dense(hidden, block.mlp_out, scale_tokens=spiky)

@@ -4,50 +4,40 @@
 mean patch token after six of its twelve blocks: the mean of the last ones repeats the class token.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from ..sets import SETS, Box
-from .merging import ward_clusters
 from .parts import box_codes, boxed_part, cluster_parts
 from .runtime import direction_codes, patches, session
 
-GRAPHS = ("dinov2-positions.onnx", "dinov2-early.onnx", "dinov2-late.onnx")
+GRAPH = "dinov2.onnx"
 PATCHES = 192  # 16 x 12 for a camera's photo
 PATCH = 14
-KEPT = 0.72  # of the patch tokens, after merging halfway
 TRAINED_GRID = 37
 WIDEST = 3  # a panorama is squeezed to this shape
 SURROUNDINGS, LEAST_VIEW = 2.5, 0.3  # the view of a box: times its sides, and of the picture's
 REACH = 7  # clips a few outliers of `scene`, to store the rest finely
 
 
-def tokens(
-    image: Image.Image, graphs: Sequence[Any], rows: int, columns: int, kept: float = 1
-) -> np.ndarray:
+def tokens(image: Image.Image, network: Any, rows: int, columns: int) -> np.ndarray:
     """The vectors of `scene` and `object`, then a token for each patch."""
-    positions, early, late = graphs
-    pixels = patches(image, rows, columns, PATCH)
-    inputs = {"pixels": pixels, "positions": _positions(positions, rows, columns)}
-    scene, halfway = np.split(early.run(None, inputs)[0][0], [1])
-    clusters = np.append(0, 1 + ward_clusters(halfway[1:], round(kept * rows * columns)))
-    sizes = np.bincount(clusters).astype(np.float32)
-    members = np.equal.outer(np.arange(len(sizes)), clusters) / sizes[:, None]
-    # A merged token draws as much attention as its patches would.
-    bias = np.tile(np.log(sizes), (1, 1, len(sizes), 1))
-    last = late.run(None, {"tokens": (members @ halfway)[None], "bias": bias})[0][0]
-    return np.concatenate([scene, last[clusters]])
+    inputs = {
+        "pixels": patches(image, rows, columns, PATCH),
+        "down": _bicubic(TRAINED_GRID, rows),
+        "across": _bicubic(TRAINED_GRID, columns),
+    }
+    return network.run(None, inputs)[0][0]
 
 
 def subject_codes(image: Image.Image, box: Box | None = None) -> np.ndarray:
     """A row of the matrix. With a box, every part is that box."""
     layout = SETS["subject"].parts
     assert layout
-    whole, scene, grid = _outputs(image, PATCHES, KEPT)
+    whole, scene, grid = _outputs(image, PATCHES)
     if box:
         parts, boxes = (np.tile(each, (layout.count, 1)) for each in (_box_token(image, box), box))
     else:
@@ -56,13 +46,10 @@ def subject_codes(image: Image.Image, box: Box | None = None) -> np.ndarray:
     return np.concatenate([codes.ravel(), box_codes(boxes)])
 
 
-def _outputs(
-    image: Image.Image, count: int, kept: float = 1
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _outputs(image: Image.Image, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The vectors of `object` and `scene`, and about `count` tokens in the picture's shape."""
     rows = round((count / np.clip(image.width / image.height, 1 / WIDEST, WIDEST)) ** 0.5)
-    graphs = [session("subject", graph) for graph in GRAPHS]
-    outputs = tokens(image, graphs, rows, round(count / rows), kept)
+    outputs = tokens(image, session("subject", GRAPH), rows, round(count / rows))
     return outputs[1], outputs[0], outputs[2:].reshape(rows, -1, outputs.shape[1])
 
 
@@ -86,12 +73,7 @@ def _box_token(image: Image.Image, box: Box) -> np.ndarray:
     return np.mean([each / np.linalg.norm(each) for each in looks], axis=0)
 
 
-@lru_cache(16)
-def _positions(graph: Any, rows: int, columns: int) -> np.ndarray:
-    weights = {"down": _bicubic(TRAINED_GRID, rows), "across": _bicubic(TRAINED_GRID, columns)}
-    return graph.run(None, weights)[0]
-
-
+@cache
 def _bicubic(source: int, target: int) -> np.ndarray:
     """Keys' cubic weights (target, source) with a = -0.75 and no smoothing."""
     centres = (np.arange(target)[:, None] + 0.5) * source / target - 0.5

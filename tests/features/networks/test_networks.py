@@ -31,15 +31,14 @@ def empty_cache(tmp_path, monkeypatch):
 
 
 def test_dinov2_gives_the_makers_values():
-    graphs = architectures.dinov2_graphs(load_file(makers_file("subject")), quantised=False)
-    sessions = list(map(runtime.open_session, graphs))
-    tokens = subject.tokens(PICTURE, sessions, 11, 11)
+    graph = architectures.dinov2_graph(load_file(makers_file("subject")), quantised=False)
+    tokens = subject.tokens(PICTURE, runtime.open_session(graph), 11, 11)
     patches, whole = tokens[:2]
     assert whole[:6] == pytest.approx([1.0628, 2.1155, -1.3328, -3.3624, -2.2953, 0.1714], abs=2e-3)
     assert patches[:6] == pytest.approx([0.1681, 5.5586, 1.0188, 0.7761, -0.583, -4.5708], abs=2e-3)
 
     models.prepare("subject")
-    patches, whole = subject.tokens(PICTURE, sessions, 14, 14)[:2]
+    patches, whole = subject.tokens(PICTURE, runtime.open_session(graph), 14, 14)[:2]
     stored = subject.subject_codes(PICTURE) - np.float32(runtime.ZERO_CODE)
     reach = subject.REACH * np.sqrt(np.mean(patches**2))
     assert cosine(stored[:384], whole) > 0.98
@@ -115,11 +114,11 @@ def test_preparing_can_be_cancelled(empty_cache):
 @pytest.mark.parametrize("length", [0, 2, 100_000, -1])
 def test_a_damaged_graph_is_built_again(tmp_path, monkeypatch, length):
     models.prepare("subject")
-    whole = runtime.built_file("subject", subject.GRAPHS[1]).read_bytes()
+    whole = runtime.built_file("subject", subject.GRAPH).read_bytes()
     expected = subject.subject_codes(PICTURE)
     monkeypatch.setenv("MORELIKE_CACHE", str(tmp_path))
     models.model_folder("subject").mkdir(parents=True)
-    (models.model_folder("subject") / subject.GRAPHS[1]).write_bytes(whole[:length])
+    (models.model_folder("subject") / subject.GRAPH).write_bytes(whole[:length])
     assert np.array_equal(subject.subject_codes(PICTURE), expected)
 
 
@@ -131,8 +130,8 @@ def test_a_whole_graph_is_kept_when_the_runtime_fails(tmp_path, monkeypatch):
     shutil.copytree(models.model_folder("subject"), tmp_path / "subject")
     monkeypatch.setattr(runtime, "open_session", out_of_memory)
     with pytest.raises(MemoryError):
-        runtime._session("subject", tmp_path / "subject" / subject.GRAPHS[1])
-    assert (tmp_path / "subject" / subject.GRAPHS[1]).exists()
+        runtime._session("subject", tmp_path / "subject" / subject.GRAPH)
+    assert (tmp_path / "subject" / subject.GRAPH).exists()
 
 
 def test_a_cut_off_vocabulary_is_never_used(empty_cache, monkeypatch):

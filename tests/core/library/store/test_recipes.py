@@ -148,6 +148,6 @@ def test_an_update_builds_a_damaged_model_again(photos, tmp_path, monkeypatch):
     monkeypatch.setenv("MORELIKE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr("morelike.core.search.warm_up.load_kernels", lambda: None)
     models.model_folder("subject").mkdir(parents=True)
-    (models.model_folder("subject") / "dinov2-early.onnx").touch()
+    (models.model_folder("subject") / "dinov2.onnx").touch()
     assert photos.update(download=False).missing == {}
     assert photos.status().coverage["subject"] == 8
