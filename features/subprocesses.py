@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO
 
 
-def start(command: Sequence[str], environment: Mapping[str, str] = {}) -> "subprocess.Popen[bytes]":
-    """It has pipes in and out, and Ctrl-C does not reach it: the parent ends it."""
-    environment, options = {**os.environ, **environment}, dict[str, Any](process_group=0)
+def start(command: Sequence[str], environment: Mapping[str, str] = {}) -> "subprocess.Popen[Any]":
+    """It has binary pipes in and out, and Ctrl-C does not reach it: the parent ends it."""
+    environment = {**os.environ, **environment}
+    options: dict[str, Any] = {"process_group": 0}
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
         options = {"creationflags": flags}
@@ -17,8 +18,10 @@ def start(command: Sequence[str], environment: Mapping[str, str] = {}) -> "subpr
             # A virtual environment's python.exe starts the real one, which a kill could miss.
             command = [sys._base_executable, *command[1:]]
             environment["__PYVENV_LAUNCHER__"] = sys.executable
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen(command, env=environment, **(options | pipes))
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    return subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment, **options
+    )
 
 
 def take_standard_input() -> BinaryIO:

@@ -63,7 +63,7 @@ class Order:
         ties = self._by_rough(np.flatnonzero(np.isin(self._rough, -negated[far])))
         first_tie = (-self._rough[ties]).searchsorted(negated[far])
         deep = ties[first_tie + far - negated.searchsorted(negated[far])]
-        deep_scores = self._scores_behind(-negated[self._shortlist], deep)
+        deep_scores = self._scores_behind(-negated.item(self._shortlist), deep)
         return np.append(rows[near], deep), np.append(scores[near], deep_scores)
 
     def profile(self, beyond_candidates: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -98,7 +98,7 @@ class Order:
             rows = self._best_rough(pool)
             if wanted.closer:
                 scores = _in_pieces(wanted.closer(snapshot), rows, 8 * ROWS_AT_ONCE)
-                self._rough[rows] = self._rough[rows[-1]] + 1 + scores - scores.min()
+                self._rough[rows] = self._rough[rows[0]] + 1 + scores - scores.min()
                 rows = self._by_rough(rows)[:count]
         else:
             rows = np.flatnonzero(allowed)
@@ -108,10 +108,10 @@ class Order:
     def _extended(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         rows, scores = (known[: self._shortlist] for known in self._sorted)
         rest = self._best_rough(count)[self._shortlist :]
-        behind = self._scores_behind(self._rough[rest[0]], rest)
+        behind = self._scores_behind(self._rough.item(rest[0]), rest)
         return np.concatenate([rows, rest]), np.concatenate([scores, behind])
 
-    def _scores_behind(self, first: np.floating, rows: np.ndarray) -> np.ndarray:
+    def _scores_behind(self, first: float, rows: np.ndarray) -> np.ndarray:
         """For rows that were no candidates. `first` is the rough score of the best of those."""
         last = self._sorted[1][self._shortlist - 1]
         return last - 0.001 * (first - self._rough[rows].astype(np.float64))
@@ -127,18 +127,17 @@ class Order:
         """One sort, on the score's bits and then the content's: `lexsort` is far slower."""
         bits = (0 - self._rough[rows]).view(np.int32).astype(np.int64)
         ordered = np.where(bits < 0, -(bits & 0x7FFF_FFFF), bits)
-        return rows[
-            np.argsort(ordered << 32 | (self._keys[rows] >> np.uint64(32)).astype(np.int64))
-        ]
+        content = (self._keys[rows] >> np.uint64(32)).astype(np.int64)
+        return rows[np.argsort(ordered << 32 | content)]
 
 
 def _scored(
     rows: np.ndarray, values_of: Callable[[np.ndarray], np.ndarray], score: Score
 ) -> tuple[np.ndarray, np.ndarray]:
-    scores = _in_pieces(
-        lambda some: _checked(score(values_of(some)), len(some)), rows, ROWS_AT_ONCE
-    )
-    return _by_score(rows, scores)
+    def checked(some: np.ndarray) -> np.ndarray:
+        return _checked(score(values_of(some)), len(some))
+
+    return _by_score(rows, _in_pieces(checked, rows, ROWS_AT_ONCE))
 
 
 def _in_pieces(score: Score, rows: np.ndarray, size: int) -> np.ndarray:

@@ -145,9 +145,8 @@ def rough_part_scores(view: MatrixView, query: np.ndarray) -> np.ndarray:
     def count_block(number: int) -> None:
         block = view.blocks[number] if number < len(view.blocks) else last_block(view)[0]
         signs = block[view.feature_set.size :].view(np.uint64).reshape(layout.size, -1)
-        count_agreeing(
-            signs, components, flips, counts[number], np.empty_like(signs[:SCRATCH_LINES])
-        )
+        scratch = np.empty_like(signs[:SCRATCH_LINES])
+        count_agreeing(signs, components, flips, counts[number], scratch)
 
     def count_blocks(first: int) -> None:
         for number in range(first, min(first + BLOCKS_A_JOB, len(counts))):

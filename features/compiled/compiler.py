@@ -11,6 +11,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from . import ENTRY, Parameter, prefetch, target_machine
 
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
+_INLINED: Any = {"forceinline": True, **_OPTIONS}
 
 
 def machine_code(function: Callable[..., None], parameters: Sequence[Parameter]) -> bytes:
@@ -31,7 +32,7 @@ def _register_helpers(function: Callable[..., Any]) -> None:
     for name in function.__code__.co_names:
         called = function.__globals__.get(name)
         if isinstance(called, FunctionType) and called.__module__ == function.__module__:
-            register_jitable(forceinline=True, **_OPTIONS)(called)
+            register_jitable(**_INLINED)(called)
             _register_helpers(called)
 
 
@@ -48,7 +49,7 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
     return numba.void(array, numba.int64), generate
 
 
-@overload(prefetch, jit_options={"forceinline": True, **_OPTIONS})
+@overload(prefetch, jit_options=_INLINED)
 def _compiled_prefetch(array, index):  # noqa: ANN001, ANN202 (numba compares the signatures)
     hint: Any = _prefetch
     return lambda array, index: hint(array, index)

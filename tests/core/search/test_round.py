@@ -137,6 +137,14 @@ def test_the_scan_finds_photos_with_and_without_subject():
     assert np.mean(rows % KINDS == 0) > 0.9  # half of which lack `subject`
 
 
+def test_a_set_that_covers_fewer_rows_than_are_looked_at_still_finds_its_best():
+    base = look_snapshot(kinds_of_photo(10_000))
+    subject = matrix_view(kinds_of_photo(2500, SETS["subject"].row_bytes), SETS["subject"])
+    snapshot = Snapshot(base.keys, base.live, {**base.matrices, "subject": subject})
+    rows = ranking(snapshot, [0], features="subject").top(49)[0]
+    assert sorted(rows) == list(range(KINDS, 2500, KINDS))
+
+
 def test_the_one_byte_matrix_ranks_as_floats_would():
     pictures = [picture(seed, tint=(seed * 37 % 256, 90, 200)) for seed in range(60)]
     norms = np.array([wavelet_norms(square_pixels(each)).ravel() for each in pictures])
