@@ -50,7 +50,7 @@ FIRST_SIZE, LEAST_SIZE = QSize(1400, 900), QSize(1020, 540)
 FRAME_ROOM = QSize(8, 40)  # for the title bar, whose size is unknown until the window shows
 DEMO_NOTE = (
     "This demo has a few things, on a few grounds, in four looks. "
-    "Press + on photos that share one of those, and see the results follow."
+    "Click + on photos that share one of those, and see the results follow."
 )
 
 

@@ -14,6 +14,7 @@ from xxhash import xxh3_128
 
 from ..library.indexing.fingerprint import is_sampled
 from ..library.reading.index_view import IndexView
+from ..library.reading.passing import DAY
 from ..library.store import findings
 from ..library.store.records import FileState
 from ..photos import Photo
@@ -44,10 +45,13 @@ class Content:
         return self.photo.camera_time
 
 
-def best_first(photo: Photo) -> tuple[object, ...]:
-    """The most pixels, then the camera's own metadata, the most bytes and the plainest name."""
+def best_first(photo: Photo, day: int) -> tuple[object, ...]:
+    """The most pixels, then the camera's own metadata, the most bytes and the plainest name.
+
+    Before the name comes the `day` that it is sorted under: a copy's file date is often today's.
+    """
     stripped = photo.camera_time is None and photo.camera is None
-    name = bool(_SPARE_PLACE.search(photo.relative)), len(photo.path.name), photo.relative
+    name = bool(_SPARE_PLACE.search(photo.relative)), day, len(photo.path.name), photo.relative
     return -photo.width * photo.height, stripped, -photo.size, *name
 
 
@@ -84,7 +88,7 @@ class Originals:
         self, view: IndexView, ids: list[int], known: Findings, cancel: threading.Event
     ) -> None:
         self.unchecked: set[Photo] = set()  # offline, changed since indexing, or unreadable
-        self._known, self._cancel = known, cancel
+        self._known, self._cancel, self._dates = known, cancel, view.files.date
         query = (
             "SELECT id, stamp, fingerprint FROM files JOIN contents USING (row) "
             "WHERE id IN (SELECT value FROM json_each(?))"
@@ -98,7 +102,7 @@ class Originals:
     def contents(self, photos: Iterable[Photo]) -> list[Content]:
         """The photos that are as they were indexed, by their bytes, the best first."""
         by_fingerprint = defaultdict(list)
-        for photo in sorted(photos, key=best_first):
+        for photo in sorted(photos, key=lambda p: best_first(p, self._dates.item(p.id) // DAY)):
             by_fingerprint[photo.fingerprint].append(photo)
         return [
             Content(identical, self._stamp(identical[0]))

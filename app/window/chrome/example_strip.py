@@ -38,7 +38,7 @@ BRIEF_ABSENCES = (
     Qt.FocusReason.MenuBarFocusReason,
     Qt.FocusReason.ActiveWindowFocusReason,
 )
-EMPTY = {True: "Press + on a photo, or drop\nor paste a picture.", False: "Press − on a photo."}
+EMPTY = {True: "Click + on a photo, or drop\nor paste a picture.", False: "Click − on a photo."}
 
 
 class ExampleGrid(InteractiveGrid):

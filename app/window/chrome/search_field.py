@@ -67,6 +67,7 @@ class SearchField(QLineEdit):
             self.addAction(action, side)
         self._add.setVisible(False)
         self.textChanged.connect(self._note_typing)
+        session.collection_changed.connect(self.clear)
 
     def event(self, event: QEvent) -> bool:
         """Leave the keys that paste to the window's command while the clipboard has a picture."""

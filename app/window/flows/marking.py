@@ -41,10 +41,29 @@ class Marking:
     def unmarked_in_view(self) -> list[Photo]:
         if self._current.viewing or self._navigation.found is None:
             return []
-        return [p for p in self._current.visible_photos() if self._session.mark_of(p) is None]
+        session = self._session
+        unmarked = (p for p in self._current.visible_photos() if session.mark_of(p) is None)
+        return [photo for photo in unmarked if not liked_box_on(photo, session.search)]
 
     def unlike_rest(self) -> None:
-        self._session.mark((photo, False) for photo in self.unmarked_in_view())
+        """An album's own photos are passed over, since an unlike would take them out of it."""
+        session, photos = self._session, self.unmarked_in_view()
+        collection, album = (
+            session.collection,
+            session.state.saved and session.state.saved.name.text,
+        )
+
+        def mark(others: list[Photo]) -> None:
+            session.mark((photo, False) for photo in others)
+            if held := len(photos) - len(others):
+                self._services.notify(f"Not marked: {counted(held)} in “{album}”.")
+
+        if collection and album:
+            outside = partial(collection.browse, Filter(not_album=album))
+            run = self._services.tasks.run
+            run("saved_work", lambda: list(filter(outside().passes_filter, photos)), mark)
+        else:
+            mark(photos)
 
     def refine(self) -> None:
         if self._current.box is None:

@@ -139,7 +139,7 @@ class ScoresView(AsyncView[LabelScores]):
             number.setText("–" if value is None else f"{value:.2f}")
         self.note.setText(
             f"{verdicts.count(True)} of the {counted(len(verdicts), 'result')} in view are right, "
-            f"with {scores.left:,} left to find. "
+            f"with {scores.left:,} left to find, these included. "
             "The plots score each round on the unmarked photos."
         )
 

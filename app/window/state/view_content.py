@@ -29,7 +29,7 @@ class View(Enum):
     STACK = "Stack"
 
 
-HOW_TO_START = "Press + on a photo to find more like it, or draw a box on a thing in it (B)."
+HOW_TO_START = "Click + on a photo to find more like it, or draw a box on a thing in it (B)."
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def extended(
         return None
     if (source := now.after(before)) is None:
         return None
-    advice = "Press + on a photo to find more like it, or Shuffle for a varied sample of them all."
+    advice = "Click + on a photo to find more like it, or Shuffle for a varied sample of them all."
     summary = advice if len(source) > len(before) else shown.summary
     return ViewContent(source, summary, starts=collection.starting_points(seed, where))
 
@@ -118,7 +118,7 @@ def day_title(day: date) -> str:
 def position_label(view: View, photo: Photo) -> str:
     """The month or folder of a photo, to show how far a long listing is scrolled."""
     if view is View.DATES:
-        return f"{photo.taken:%B %Y}" if photo.taken else "These have no date but their file’s"
+        return f"{photo.taken:%B %Y}" if photo.taken else "No date taken"
     return photo.relative.rpartition("/")[0] if view is View.FOLDERS else ""
 
 
@@ -144,9 +144,7 @@ def duplicates(
             else f"{len(group):,} copies, the best first"
         )
 
-    summary = (
-        f"{counted(len(groups), 'group')} of copies. {caveats}Faint lines are the same in all."
-    )
+    summary = f"{counted(len(groups), 'group')} of copies. {caveats}Shared details are faint."
     sections = Sections(np.array(list(map(len, groups))), title)
     return ViewContent(photos, summary, sections, True, groups=groups)
 

@@ -64,6 +64,8 @@ def test_a_box_from_the_grid_finds_the_thing_and_outlines_it(seeking):
     assert "Following: a thing in your examples" in user.text()
     assert header.thing.isVisible()
     assert "mainly" not in user.text()
+    rest = {photo.relative for photo in user.window.marking.unmarked_in_view()}
+    assert ("00.jpg" in rest, "01.jpg" in rest) == (False, True)
 
     rank = user.names().index("03.jpg")
     outlined = user.grid.viewport().grab(user.grid.tile_rect(rank)).toImage()

@@ -252,3 +252,9 @@ def test_candidates_are_sought_again_only_when_photos_arrive(collection, root, m
     save(root / "d.jpg", quality=80)
     assert found(collection) == [["a.jpg", "d.jpg", "c.jpg"]]
     assert len(searches) == 2
+
+
+def test_of_identical_files_with_no_date_taken_the_oldest_is_best(collection, root):
+    shutil.copy(original := save(root / "the original.jpg"), root / "a.jpg")
+    os.utime(original, (1.5e9, 1.5e9))
+    assert found(collection) == [["the original.jpg", "a.jpg"]]

@@ -136,3 +136,19 @@ def test_a_mixed_selection_suggests_nothing_and_letter_case_makes_no_new_album(u
     (pictures / "red/05.jpg").unlink()
     user.press("Ctrl+R")
     assert listed(user) == ["Mixed\n2 photos", "Reds & <i>co\n11 photos  ·  1 gone"]
+
+
+def test_less_like_the_rest_takes_nothing_out_of_the_album(user):
+    albums = user.window.session.collection.work.albums
+    albums.add("Reds & <i>co", [member := user.window.session.results[0].photo])
+    user.press("Ctrl+N")
+    open_album(user)
+    user.click("Find more")
+    if user.window.navigation.found.liked:
+        user.trigger("show_liked")
+    held = albums.photos("Reds & <i>co")
+    assert member in user.window.marking.unmarked_in_view()
+    unliked = len(user.search.unlike)
+    user.trigger("unlike_rest")
+    assert len(user.search.unlike) > unliked
+    assert albums.photos("Reds & <i>co") == held
