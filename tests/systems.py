@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -30,3 +31,10 @@ limits = not_on_windows("has no resource limits")
 # As odd as each system lets a name be.
 ODD = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else "café"
 TWO_LINES = "two ^lines&" if ON_WINDOWS else 'two\n"lines"\x1b[2J'
+
+
+def peer(name):
+    """A package that our figures are checked against. Only a Python under Wine may lack it."""
+    if ON_WINE:
+        return pytest.importorskip(name, reason=f"Wine's Python has no {name}")
+    return import_module(name)

@@ -1,6 +1,5 @@
-import ir_measures
 import pytest
-from ir_measures import AP, Judged, P, R
+from systems import peer
 
 from morelike.core.evaluation import User, evaluate, labels_from, pick_queries
 from morelike.core.evaluation.reports import write_trec
@@ -9,6 +8,8 @@ from morelike.core.output_files import csv_lines
 
 
 def test_ir_measures_gives_our_numbers_from_our_trec_files(collection, tmp_path):
+    ir_measures = peer("ir_measures")
+    measures = ir_measures.P @ 15, ir_measures.R @ 15, ir_measures.AP, ir_measures.Judged @ 15
     partial = labels_from({path: path.parent.name for path in collection.paths()[::2]})
     user = User(rounds=2, page=5, wrong=0.2)
     evaluation = evaluate(collection, pick_queries(partial, 4), ["auto", "prasad:keep=0.1"], user)
@@ -17,12 +18,12 @@ def test_ir_measures_gives_our_numbers_from_our_trec_files(collection, tmp_path)
     for method, stem in (("auto", "auto"), ("prasad:keep=0.1", "prasad_keep=0.1")):
         for round_ in range(3):
             run = ir_measures.read_trec_run(str(tmp_path / f"{stem}.round{round_}.run"))
-            theirs = ir_measures.calc_aggregate([P @ 15, R @ 15, AP, Judged @ 15], qrels, run)
+            theirs = ir_measures.calc_aggregate(measures, qrels, run)
             precision, recall, average, unjudged = (
                 evaluation.by_round(method, score)[round_].mean
                 for score in ("precision", "recall", "average_precision", "unjudged")
             )
-            ours = {P @ 15: precision, R @ 15: recall, AP: average, Judged @ 15: 1 - unjudged}
+            ours = dict(zip(measures, (precision, recall, average, 1 - unjudged), strict=True))
             assert ours == pytest.approx(theirs)
 
 

@@ -1,9 +1,9 @@
 import csv
 
-import ir_measures
 import pytest
 from labelled import indexed, labelled_folder
 from pictures import photo
+from systems import peer
 
 from morelike.core import MorelikeError
 from morelike.core.evaluation import read_labels
@@ -71,6 +71,7 @@ def test_judgements_follow_moved_photos_and_count_for_a_method_added_later(colle
 def test_the_export_gives_the_same_scores_in_ir_measures_and_reads_back(
     collection, studies, tmp_path
 ):
+    ir_measures = peer("ir_measures")
     judge_all(studies)
     folder = export_study(studies, "Tints", tmp_path)
     assert export_study(studies, "Tints", tmp_path).name == "Tints 2"

@@ -2,9 +2,9 @@ import csv
 import shutil
 from urllib.parse import unquote
 
-import ir_measures
 import pytest
 from labelled import labelled_folder
+from systems import peer
 
 from morelike.core import Collection, MorelikeError
 from morelike.core.evaluation.measures import holm, kappa
@@ -69,6 +69,7 @@ def test_a_study_goes_to_a_colleague_and_back_and_differences_are_settled(homes,
 
 
 def test_ir_measures_agrees_with_every_score_of_ours_and_of_an_outside_run(homes, tmp_path):
+    ir_measures = peer("ir_measures")
     ours, run = homes[0], tmp_path / "other.run"
     names = [ours.photo(path).relative.replace(" ", "%20") for path in ours.paths()[1::2]]
     queries = [query.name.replace(" ", "%20") for query in Studies(ours).load("Tints").queries]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from skrebate import ReliefF
+from systems import peer
 
 from morelike.core.selection.relieff import relieff
 
@@ -35,7 +35,7 @@ def test_misses_count_by_their_class_s_share_and_a_lone_photo_has_no_hit():
 @pytest.mark.parametrize("sizes", [(25, 40), (20, 20, 20, 20)])
 def test_weights_are_those_of_skrebate(sizes):
     values, classes = labelled(1, sizes)
-    theirs = ReliefF(n_neighbors=10).fit(values, classes).feature_importances_
+    theirs = peer("skrebate").ReliefF(n_neighbors=10).fit(values, classes).feature_importances_
     assert relieff(values, classes) == pytest.approx(theirs, abs=1e-5)
 
 
