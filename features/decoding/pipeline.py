@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from ..resampling import resized
 from ..thumbnail import THUMBNAIL_SIZE
 from .colour import to_srgb
 from .depth import eight_bit
@@ -144,7 +145,7 @@ def _shrink(image: Image.Image, stored: StoredImage, request: Request) -> Image.
         width, height, scale = image.width, image.height, 1.0
     size = scaled((round(width * (right - left)), round(height * (bottom - top))), scale)
     box = left * image.width, top * image.height, right * image.width, bottom * image.height
-    return image.resize(size, Image.Resampling.BICUBIC, box, reducing_gap=2.0)
+    return resized(image, size, box, roughly=True)
 
 
 def _as_stored(box: Box, orientation: int) -> Box:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 import rawpy
 from PIL import Image
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from .errors import Undecodable
 from .jpeg import Jpeg, load_jpeg
@@ -24,6 +25,7 @@ _ORIENTATIONS = {1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}  # EXIF's, by LibRaw'
 _SALVAGED_BYTES, _SALVAGED_PREVIEWS = 16 << 20, 20  # cameras put their previews first
 _JPEG_START = re.compile(rb"\xff\xd8\xff[\xc0\xc4\xdb\xe0-\xef\xfe]")
 _libraw: Any = rawpy  # its classes are exported in a way that type checkers cannot follow
+_thread_pools = cache(ThreadpoolController)  # finding the loaded libraries takes a millisecond
 
 
 class NotRaw(Undecodable):
@@ -126,7 +128,7 @@ def _develop(raw: Any, request: Request, sensor: Size) -> StoredImage:
     side = max(sensor)
     half = request.scale((side, side), 1) <= 0.5
     request.reserve_pixels(sensor, 8 if half else 20)
-    with threadpool_limits(1, "openmp"):
+    with _thread_pools().limit(limits=1, user_api="openmp"):
         pixels = raw.postprocess(half_size=half, use_camera_wb=True, gamma=(2.4, 12.92))
     image = Image.fromarray(pixels.squeeze())  # LibRaw has turned it
     return StoredImage(image, on_sensor(image.size, sensor), "raw", Metadata())

@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from ..resampling import resized
 from .colour import colour_groups
 from .kernels import lab_planes
 from .names import GROUPS
@@ -15,7 +16,7 @@ SIDE = 128
 
 
 def square_pixels(image: Image.Image) -> np.ndarray:
-    return np.array(image.resize((SIDE, SIDE), Image.Resampling.BICUBIC))
+    return np.asarray(resized(image, (SIDE, SIDE)))
 
 
 def look_codes(image: Image.Image) -> np.ndarray:

@@ -44,88 +44,106 @@ def _convert_to_lab(rgb: np.ndarray, lab: np.ndarray) -> None:
             lab[2, y, x] = 200 * (fy - fz)
 
 
-def soft_palette(
+def soft_palettes(
     tone: np.ndarray, ring: np.ndarray, hue: np.ndarray, weights: np.ndarray, shape: tuple
 ) -> np.ndarray:
-    """Histogram (tones, 1 + rings * hues) of pixels given as fractional bin numbers.
+    """Histograms (weightings, tones, 1 + rings * hues) of pixels given as fractional bin numbers.
 
-    Each pixel is shared among the bins around it. Ring 0 is grey, and has no hue.
+    `weights` is (pixels, weightings). Each pixel is shared among the bins around it. Ring 0 is
+    grey, and has no hue.
     """
     tones, rings, hues = shape
-    bins = np.zeros((tones + 1, rings + 2, hues))
+    bins = np.zeros((weights.shape[1], tones + 1, rings + 2, hues))
     _share_among_bins(tone, ring, hue, weights, bins)
-    palette = np.column_stack([bins[:-1, 0].sum(axis=1), bins[:-1, 1:-1].reshape(tones, -1)])
-    return palette / max(palette.sum(), 1e-9)
+    greys, tints = bins[:, :-1, 0].sum(axis=2), bins[:, :-1, 1:-1].reshape(len(bins), tones, -1)
+    palettes = np.dstack([greys, tints])
+    return palettes / np.maximum(palettes.sum(axis=(1, 2), keepdims=True), 1e-9)
 
 
-@kernel("float64[:], float64[:], float64[:], float64[:], float64[:,:,:]")
+@kernel("float64[:], float64[:], float64[:], float64[:,:], float64[:,:,:,:]")
 def _share_among_bins(
     tone: np.ndarray, ring: np.ndarray, hue: np.ndarray, weights: np.ndarray, bins: np.ndarray
 ) -> None:
-    hues = np.uint32(bins.shape[2])
+    hues = np.uint32(bins.shape[3])
     for pixel in range(len(tone)):
-        t, r, h = int(tone[pixel]), int(ring[pixel]), int(hue[pixel])
+        t, r, h = np.uint32(tone[pixel]), np.uint32(ring[pixel]), np.uint32(hue[pixel])
         past_t, past_r, past_h = tone[pixel] - t, ring[pixel] - r, hue[pixel] - h
         this_hue, next_hue = np.uint32(h) % hues, np.uint32(h + 1) % hues
-        for up in range(2):
-            for out in range(2):
-                share = weights[pixel] * (past_t if up else 1 - past_t)
-                share *= past_r if out else 1 - past_r
-                bins[t + up, r + out, this_hue] += share * (1 - past_h)
-                bins[t + up, r + out, next_hue] += share * past_h
+        for each in range(len(bins)):
+            for up in range(2):
+                for out in range(2):
+                    share = weights[pixel, each] * (past_t if up else 1 - past_t)
+                    share *= past_r if out else 1 - past_r
+                    bins[each, t + up, r + out, this_hue] += share * (1 - past_h)
+                    bins[each, t + up, r + out, next_hue] += share * past_h
 
 
-def co_occurrence(levels: np.ndarray, count: int, down: int, across: int) -> np.ndarray:
-    """The symmetric grey-level co-occurrence matrix (count, count) for one offset."""
-    pairs = np.zeros((count, count), np.int64)
-    _count_pairs(levels, down, across, pairs)
-    return (pairs + pairs.T) / (2 * pairs.sum())
+def co_occurrences(levels: np.ndarray, count: int, reaches: tuple[int, ...]) -> np.ndarray:
+    """Symmetric grey-level co-occurrence matrices (reaches, 2, count, count): across, and down."""
+    pairs = np.zeros((len(reaches), 2, count, count), np.int64)
+    _count_pairs(levels, np.array(reaches, np.int64), pairs)
+    return (pairs + pairs.swapaxes(2, 3)) / (2 * pairs.sum(axis=(2, 3), keepdims=True))
 
 
-@kernel("uint8[:,:], int64, int64, int64[:,:]")
-def _count_pairs(levels: np.ndarray, down: int, across: int, pairs: np.ndarray) -> None:
-    for y in range(levels.shape[0] - down):
-        for x in range(levels.shape[1] - across):
-            pairs[levels[y, x], levels[y + down, x + across]] += 1
+@kernel("uint8[:,:], int64[:], int64[:,:,:,:]")
+def _count_pairs(levels: np.ndarray, reaches: np.ndarray, pairs: np.ndarray) -> None:
+    for each, reach in enumerate(reaches):
+        for way, (down, across) in enumerate(((0, reach), (reach, 0))):
+            counts = pairs[each, way]
+            for y in range(len(levels) - down):
+                here, there = levels[y], levels[y + down, across:]
+                for x in range(len(there)):
+                    counts[here[x], there[x]] += 1
 
 
-def binary_patterns(plane: np.ndarray, margin: float) -> np.ndarray:
-    """Histogram of the 256 local binary patterns on a circle of radius one, borders left out.
+def binary_patterns(
+    planes: np.ndarray, channels: tuple[int, ...], margins: tuple[float, ...]
+) -> np.ndarray:
+    """Histograms (channels, 256) of local binary patterns of radius one, borders left out.
 
-    A bit is set where that neighbour exceeds the pixel by `margin`. Bit 0 is to the right, and
-    the others follow anticlockwise.
+    A bit is set where that neighbour exceeds the pixel by the channel's margin. Bit 0 is to the
+    right, and the others follow anticlockwise.
     """
-    height, width = plane.shape
-    counts = np.zeros(256, np.int64)
-    _count_patterns(plane, margin, counts, np.empty(width - 2, np.uint32))
+    _, height, width = planes.shape
+    counts, codes = np.zeros((len(channels), 256), np.int64), np.empty(height * width, np.uint8)
+    flat = planes.reshape(len(planes), -1)
+    _count_patterns(flat, width, np.array(channels), np.array(margins, np.float32), counts, codes)
     return counts / ((height - 2) * (width - 2))
 
 
-@kernel("float32[:,:], float64, int64[:], uint32[:]")
+@kernel("float32[:,:], int64, int64[:], float32[:], int64[:,:], uint8[:]")
 def _count_patterns(
-    plane: np.ndarray, margin: float, counts: np.ndarray, codes: np.ndarray
+    planes: np.ndarray,
+    width: int,
+    channels: np.ndarray,
+    margins: np.ndarray,
+    counts: np.ndarray,
+    codes: np.ndarray,
 ) -> None:
-    height, width = plane.shape
-    # Bilinear weights of a diagonal neighbour.
-    far, side, least = np.float32(0.5), np.float32(0.20710678), np.float32(margin)
-    for y in range(1, height - 1):
-        above, row, below = plane[y - 1], plane[y], plane[y + 1]
-        for x in range(width - 2):
-            centre = row[x + 1]
-            right, left = row[x + 2] - centre, row[x] - centre
-            up, down = above[x + 1] - centre, below[x + 1] - centre
-            codes[x] = (
-                (right >= least)
-                + 2 * (far * (above[x + 2] - centre) + side * (up + right) >= least)
-                + 4 * (up >= least)
-                + 8 * (far * (above[x] - centre) + side * (up + left) >= least)
-                + 16 * (left >= least)
-                + 32 * (far * (below[x] - centre) + side * (down + left) >= least)
-                + 64 * (down >= least)
-                + 128 * (far * (below[x + 2] - centre) + side * (down + right) >= least)
-            )
-        for code in codes:
-            counts[code] += 1
+    for each, channel in enumerate(channels):
+        _code_patterns(planes[channel], width, margins[each], codes)
+        for start in range(0, len(codes) - 2 * width, width):
+            for code in codes[start : start + width - 2]:
+                counts[each, code] += 1
+
+
+def _code_patterns(pixels: np.ndarray, width: int, least: float, codes: np.ndarray) -> None:
+    far, side = np.float32(0.5), np.float32(0.20710678)  # a diagonal neighbour's bilinear weights
+    above, row, below = pixels, pixels[width:], pixels[2 * width :]
+    for x in range(len(below) - 2):  # all rows as one, which vectorises
+        centre = row[x + 1]
+        right, left = row[x + 2] - centre, row[x] - centre
+        up, down = above[x + 1] - centre, below[x + 1] - centre
+        codes[x] = (
+            (right >= least)
+            + 2 * (far * (above[x + 2] - centre) + side * (up + right) >= least)
+            + 4 * (up >= least)
+            + 8 * (far * (above[x] - centre) + side * (up + left) >= least)
+            + 16 * (left >= least)
+            + 32 * (far * (below[x] - centre) + side * (down + left) >= least)
+            + 64 * (down >= least)
+            + 128 * (far * (below[x + 2] - centre) + side * (down + right) >= least)
+        )
 
 
 def direction_cells(
@@ -151,21 +169,31 @@ def _sum_directions(strength: np.ndarray, direction: np.ndarray, sums: np.ndarra
                 cell[below + 1] += strength[y, x] * past
 
 
-def direction_turns(strength: np.ndarray, direction: np.ndarray, reach: int) -> np.ndarray:
-    """Histogram of the angle between edges `reach` apart, in five steps from 0 to 90 degrees.
+def direction_turns(
+    strength: np.ndarray, direction: np.ndarray, reaches: tuple[int, ...]
+) -> np.ndarray:
+    """Histograms (reaches, 5) of the angle between edges so far apart, from 0 to 90 degrees.
 
     `direction` counts eighths of a half turn. A pair weighs as much as its weaker edge.
     """
-    turns = np.zeros(5)
-    _sum_turns(strength, direction, reach, turns)
-    return turns / max(turns.sum(), 1e-9)
+    turns = np.zeros((len(reaches), 5))
+    _sum_turns(strength, direction, np.array(reaches), turns)
+    return turns / np.maximum(turns.sum(axis=1, keepdims=True), 1e-9)
 
 
-@kernel("float32[:,:], float32[:,:], int64, float64[:]")
-def _sum_turns(strength: np.ndarray, direction: np.ndarray, reach: int, turns: np.ndarray) -> None:
-    for down, across in ((0, reach), (reach, 0)):
-        for y in range(strength.shape[0] - down):
-            for x in range(strength.shape[1] - across):
-                turn = abs(direction[y, x] - direction[y + down, x + across])
-                weight = min(strength[y, x], strength[y + down, x + across])
-                turns[int(min(turn, 8 - turn) + 0.5)] += weight
+@kernel("float32[:,:], float32[:,:], int64[:], float64[:,:]")
+def _sum_turns(
+    strength: np.ndarray, direction: np.ndarray, reaches: np.ndarray, turns: np.ndarray
+) -> None:
+    for each, reach in enumerate(reaches):
+        for down, across in ((0, reach), (reach, 0)):
+            for y in range(len(strength) - down):
+                here, there = direction[y], direction[y + down, across:]
+                own, other = strength[y], strength[y + down, across:]
+                for step in range(turns.shape[1]):  # a pass for each, because a sum vectorises
+                    total = np.float32(0)
+                    for x in range(len(there)):
+                        turn = abs(here[x] - there[x])
+                        nearest = np.int32(min(turn, np.float32(8) - turn) + np.float32(0.5))
+                        total += min(own[x], other[x]) * np.float32(nearest == np.int32(step))
+                    turns[each, step] += total

@@ -1,5 +1,7 @@
 """Small array helpers that the families share."""
 
+from functools import cache
+
 import numpy as np
 
 
@@ -11,9 +13,13 @@ def halve(planes: np.ndarray) -> np.ndarray:
 
 def cell_means(planes: np.ndarray, cells: int) -> np.ndarray:
     """Average square planes (..., side, side) over a grid, giving (..., cells, cells)."""
-    side = planes.shape[-1] // cells
-    pool = np.repeat(np.eye(cells, dtype=np.float32), side, axis=1) / np.float32(side)
+    pool = _pooling(cells, planes.shape[-1] // cells)
     return pool @ planes @ pool.T
+
+
+@cache
+def _pooling(cells: int, side: int) -> np.ndarray:
+    return np.repeat(np.eye(cells, dtype=np.float32), side, axis=1) / np.float32(side)
 
 
 def log_scale(values: np.ndarray, floor: float, ceiling: float) -> np.ndarray:

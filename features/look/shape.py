@@ -15,7 +15,7 @@ def shape_groups(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     """Measure CIELAB planes at three sizes, each half of the last. Values lie in [0, 1]."""
     edges = [gradients(lab[0]) for lab in pyramid]
     cells = np.array([direction_cells(*each, 4, len(EDGE_DIRECTIONS)) for each in edges])
-    turns = [[direction_turns(*each, reach) for reach in TURN_REACHES] for each in edges]
+    turns = [direction_turns(*each, TURN_REACHES) for each in edges]
     return {
         "edge directions": _root_shares(cells.mean(axis=(1, 2)), 0.01),
         "edge strengths": np.sqrt([_strength_histogram(strength) for strength, _ in edges]),

@@ -5,44 +5,44 @@ from functools import cache
 
 import numpy as np
 
-from .kernels import binary_patterns, co_occurrence
+from .kernels import binary_patterns, co_occurrences
 from .names import DIRECTIONS, PATTERN_KINDS, PATTERNS
 from .planes import cell_means, log_scale
 
 GABOR_FREQUENCIES = (1 / 3, 1 / 6, 1 / 12, 1 / 24)  # cycles a pixel
 GABOR_WIDTH = 0.56  # the envelope's deviation, in cycles: one octave of bandwidth
 GABOR_SIDES = (64, 32, 16, 16)  # a narrow band needs few samples
-PATTERN_MARGINS = (0.4, 2.0, 6.0)  # in units of lightness, 0 to 100
-COLOUR_MARGIN = 0.5
+# Three margins on lightness, which runs from 0 to 100, and then one on each colour channel.
+PATTERN_CHANNELS, PATTERN_MARGINS = (0, 0, 0, 1, 2), (0.4, 2.0, 6.0, 0.5, 0.5)
+PAIR_REACHES = (1, 4)
 GREY_LEVELS = 16
 
 
 def texture_groups(pyramid: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     """Measure CIELAB planes at three sizes, each half of the last. Values lie in [0, 1]."""
     patterns = np.array(
-        [[binary_patterns(lab[0], margin) for margin in PATTERN_MARGINS] for lab in pyramid]
-    )
-    colour_patterns = np.array(
-        [[binary_patterns(lab[channel], COLOUR_MARGIN) for lab in pyramid] for channel in (1, 2)]
+        [binary_patterns(lab, PATTERN_CHANNELS, PATTERN_MARGINS) for lab in pyramid]
     )
     to_pattern, to_kind = pattern_tables()
+    kinds = np.sqrt(patterns @ to_kind)
     levels = np.clip(pyramid[0][0] * (GREY_LEVELS / 100), 0, GREY_LEVELS - 1).astype(np.uint8)
-    offsets = ((0, 1), (1, 0), (0, 4), (4, 0))
-    pairs = np.array([co_occurrence(levels, GREY_LEVELS, *offset) for offset in offsets])
+    pairs = np.concatenate(co_occurrences(levels, GREY_LEVELS, PAIR_REACHES))
     return {
         **_gabor_groups(pyramid[0][0]),
         "patterns": np.sqrt(patterns[:2, 0] @ to_pattern),
-        "pattern kinds": np.sqrt(patterns @ to_kind),
-        "colour patterns": np.sqrt(colour_patterns @ to_kind),
+        "pattern kinds": kinds[:, :3],
+        "colour patterns": kinds[:, 3:].swapaxes(0, 1),
         "co-occurrence": _scaled_pair_measures(pair_measures(pairs)),
     }
 
 
 def gabor_magnitudes(plane: np.ndarray) -> list[np.ndarray]:
     """For each frequency, the response's size (directions, side, side), wrapping at the borders."""
-    spectrum = np.fft.fft2(plane - plane.mean()).ravel()
+    # With a real input or no scaling, numpy would work in double precision.
+    spectrum = np.fft.fft2((plane - plane.mean()).astype(np.complex64), norm="forward").ravel()
     return [
-        np.abs(np.fft.ifft2(spectrum[places] * gains)) for places, gains in _gabor_bank(len(plane))
+        np.abs(np.fft.ifft2(spectrum.take(places) * gains))
+        for places, gains in _gabor_bank(len(plane))
     ]
 
 
@@ -57,7 +57,7 @@ def _gabor_bank(size: int) -> list[tuple[np.ndarray, np.ndarray]]:
         down = np.rint(peak_down).astype(int) + steps[:, None]
         across = np.rint(peak_across).astype(int) + steps
         away = ((down - peak_down) ** 2 + (across - peak_across) ** 2) / size**2
-        gains = np.exp(-2 * (np.pi * GABOR_WIDTH / frequency) ** 2 * away) * (side / size) ** 2
+        gains = np.exp(-2 * (np.pi * GABOR_WIDTH / frequency) ** 2 * away) * side**2
         bank.append((down % size * size + across % size, gains.astype(np.float32)))
     return bank
 

@@ -12,9 +12,12 @@ def wavelet_norms(rgb: np.ndarray) -> np.ndarray:
     """For each channel, the row norms of LL and LH and the column norms of HL: (3, 3, side / 2)."""
     import pywt  # a search needs only NORM_OF_CODE
 
-    low, (horizontal, vertical, _) = pywt.dwt2(rgb.transpose(2, 0, 1).astype(np.float32), "haar")
-    bands = np.stack([low, horizontal, vertical.transpose(0, 2, 1)], axis=1)
-    return np.linalg.norm(bands, axis=-1)
+    # Not `dwt2`, which takes twice as long: PyWavelets is quick along contiguous lines alone.
+    low, high = pywt.dwt(np.ascontiguousarray(rgb.transpose(2, 1, 0), np.float32), "haar")
+    low, high = (np.ascontiguousarray(each.transpose(0, 2, 1)) for each in (low, high))
+    (low_low, high_low), (low_high, _) = pywt.dwt(low, "haar"), pywt.dwt(high, "haar")
+    bands = np.stack([low_low, low_high, high_low.transpose(0, 2, 1)], axis=1)
+    return np.sqrt(np.einsum("...i,...i", bands, bands))
 
 
 def norm_codes(norms: np.ndarray) -> np.ndarray:

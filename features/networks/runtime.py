@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from ..errors import ModelUnavailable
+from ..resampling import resized
 from ..sets import ZERO_CODE
 from . import models
 
@@ -81,7 +82,7 @@ def _is_whole_graph(path: Path) -> bool:
 
 def patches(image: Image.Image, rows: int, columns: int, side: int) -> np.ndarray:
     """Stretch a picture over a grid, and cut it: (1, rows * columns, side * side * 3)."""
-    pixels = np.asarray(image.resize((columns * side, rows * side), Image.Resampling.BICUBIC))
+    pixels = np.asarray(resized(image, (columns * side, rows * side)))
     cut = pixels.reshape(rows, side, columns, side, 3).transpose(0, 2, 1, 3, 4)
     return cut.reshape(1, rows * columns, -1).astype(np.float32)
 

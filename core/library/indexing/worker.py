@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
@@ -18,7 +18,6 @@ from ....features import decoding
 from ....features.decoding.dates import Date
 from ....features.decoding.installation import is_import_failure
 from ....features.decoding.request import MAX_JPEG_PIXELS
-from ....features.decoding.tags import Tags
 from ....features.errors import MorelikeError
 from ....features.sets import load_extractor
 from ....features.subprocesses import take_standard_input
@@ -27,6 +26,9 @@ from ..store.records import DecodedPhoto, FileState, HeaderFacts
 from ..store.thumbnail_packs import PackLocation, read_thumbnail
 from .compare_files import compare_files
 from .fingerprint import file_state
+
+if TYPE_CHECKING:
+    from ....features.decoding.header import Header
 
 UNRESERVED_BYTES = 24 << 20  # a decoding may take this much memory without asking the parent
 # For when a decoder hangs holding the GIL and the parent is dead, so that nobody else can end it.
@@ -37,9 +39,11 @@ def decode_file(path: str, state: FileState, reserve: Callable[[int], None]) -> 
     try:
         decoded = decoding.decode(Path(path), reserve=reserve)
         date, camera = decoded.metadata.date, decoded.metadata.camera
-        header_date, header_camera, tags = _header(path, decoded.format)
+        header = _header(path)
+        tags = header.tags()
         # A RAW's own tags may be newer than its preview's.
         if decoded.format == "raw" or not (date and date.is_original):
+            header_date, header_camera = _date_and_camera(header, decoded.format)
             is_better = header_date and (not date or header_date.is_original >= date.is_original)
             date, camera = header_date if is_better else date, header_camera or camera
     finally:
@@ -57,19 +61,22 @@ def read_header(path: str, stamp: int, format: str, size: tuple[int, int]) -> He
         from ....features.decoding.raw import on_sensor, sensor_size
 
         size = on_sensor(size, sensor_size(Path(path)))
-    date, camera, tags = _header(path, format)
-    return HeaderFacts(date, camera, size, tags)
+    header = _header(path)
+    return HeaderFacts(*_date_and_camera(header, format), size, header.tags())
 
 
-def _header(path: str, format: str) -> tuple[Date | None, str | None, Tags]:
-    from ....features.decoding.header import Header
+def _header(path: str) -> "Header":
+    from ....features.decoding.header import Header  # within a task, which can report a failure
 
-    header = Header.of(Path(path))
+    return Header.of(Path(path))
+
+
+def _date_and_camera(header: "Header", format: str) -> tuple[Date | None, str | None]:
     metadata = header.metadata()
     date = metadata.date
     # A RAW is neither scanned nor edited, so any date in it is the camera's.
     date = Date(date.moment, True) if date and format == "raw" else date
-    return date, metadata.camera, header.tags()
+    return date, metadata.camera
 
 
 def _require_unchanged(path: str, stamp: int) -> None:

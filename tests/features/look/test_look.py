@@ -73,7 +73,7 @@ def test_lab_agrees_with_scikit_image(seed):
 @pytest.mark.filterwarnings("ignore:Applying `local_binary_pattern`")
 def test_binary_patterns_agree_with_scikit_image():
     plane = noise(40)
-    ours = kernels.binary_patterns(plane, 0.0)
+    (ours,) = kernels.binary_patterns(plane[None], (0,), (0.0,))
     pooled = {"default": ours, "uniform": ours @ texture.pattern_tables()[1]}
     for method, shares in pooled.items():
         codes = feature.local_binary_pattern(plane, 8, 1, method)[1:-1, 1:-1].astype(int).ravel()
@@ -83,7 +83,7 @@ def test_binary_patterns_agree_with_scikit_image():
 def test_co_occurrence_and_its_measures_agree_with_scikit_image():
     levels = (np.cumsum(noise(30), axis=1) // 150 % 16).astype(np.uint8)
     theirs = feature.graycomatrix(levels, [2], [0, np.pi / 2], 16, symmetric=True, normed=True)
-    ours = np.array([kernels.co_occurrence(levels, 16, *step) for step in ((0, 2), (2, 0))])
+    (ours,) = kernels.co_occurrences(levels, 16, (2,))
     assert ours == pytest.approx(theirs[:, :, 0].transpose(2, 0, 1))
     names = ("contrast", "homogeneity", "energy", "correlation", "entropy")
     expected = np.array([feature.graycoprops(theirs, name)[0] for name in names]).T
@@ -116,12 +116,12 @@ def test_an_edge_between_two_directions_is_shared():
 
 def test_turns_weigh_the_weaker_edge():
     strength, direction = np.array([[1, 3, 5]], "f4"), np.array([[0, 4, 4.2]], "f4")
-    assert kernels.direction_turns(strength, direction, 1).tolist() == [0.75, 0, 0, 0, 0.25]
+    assert kernels.direction_turns(strength, direction, (1,)).tolist() == [[0.75, 0, 0, 0, 0.25]]
 
 
 def test_a_pixel_is_shared_among_the_colours_around_it():
     tone, ring, hue, weight = np.array([[0.25], [0.5], [1.5], [1.0]])
-    palette = kernels.soft_palette(tone, ring, hue, weight, (2, 1, 2))
+    (palette,) = kernels.soft_palettes(tone, ring, hue, weight[None], (2, 1, 2))
     assert palette.tolist() == [[0.375, 0.1875, 0.1875], [0.125, 0.0625, 0.0625]]
 
 
