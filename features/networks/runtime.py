@@ -83,8 +83,8 @@ def _is_whole_graph(path: Path) -> bool:
 def patches(image: Image.Image, rows: int, columns: int, side: int) -> np.ndarray:
     """Stretch a picture over a grid, and cut it: (1, rows * columns, side * side * 3)."""
     pixels = np.asarray(resized(image, (columns * side, rows * side)))
-    cut = pixels.reshape(rows, side, columns, side, 3).transpose(0, 2, 1, 3, 4)
-    return cut.reshape(1, rows * columns, -1).astype(np.float32)
+    cut = pixels.reshape(rows, side, columns, side * 3).swapaxes(1, 2)
+    return cut.astype(np.float32, order="C").reshape(1, rows * columns, -1)
 
 
 def direction_codes(vectors: np.ndarray, reach: int) -> np.ndarray:

@@ -46,11 +46,12 @@ def link_frames(
 
 
 def _rough_shape(jpeg: bytes | None) -> np.ndarray:
-    from PIL import Image  # most updates never need Pillow here
+    from PIL import Image, JpegImagePlugin  # most updates never need Pillow here
 
     if jpeg is None:
         return np.zeros(144)
-    image = Image.open(io.BytesIO(jpeg))
+    image = JpegImagePlugin.JpegImageFile(io.BytesIO(jpeg))
     image.draft("L", (24, 24))
-    pixels = np.asarray(image.convert("L").resize((12, 12), Image.Resampling.BOX), float).ravel()
-    return (pixels - pixels.mean()) / max(12 * pixels.std(), 1e-6)
+    pixels = np.frombuffer(image.resize((12, 12), Image.Resampling.BOX).tobytes(), np.uint8)
+    centred = pixels - pixels.sum() / len(pixels)
+    return centred / max((centred @ centred) ** 0.5, 1e-6)

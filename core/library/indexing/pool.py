@@ -28,6 +28,9 @@ _ONE_THREAD = dict.fromkeys(
 )
 # Otherwise glibc hands each photo's buffers back to the system, and faults them in for the next.
 _KEEP_BUFFERS = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_": str(16 << 20)}
+_HUGE_PAGES = {
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"
+}  # a network reads all its weights each time
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class _Worker:
         self.loading = True
         self.hung = False
         self.reserved = 0
-        self.process = subprocesses.start(COMMAND, _ONE_THREAD | _KEEP_BUFFERS)
+        self.process = subprocesses.start(COMMAND, _ONE_THREAD | _KEEP_BUFFERS | _HUGE_PAGES)
         self._listener = threading.Thread(target=self._listen, args=(on_message,), daemon=True)
         self._listener.start()
 
