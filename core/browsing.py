@@ -245,6 +245,10 @@ class Browsing(ABC):
             raise MorelikeError(f"{photo} is not in the collection")
         return view.thumbnail(found)
 
+    def thumbnails_bytes(self, photos: Sequence[Photo]) -> list[bytes | None]:
+        """The stored JPEGs in one read, with None for a photo that is gone."""
+        return self._reader.view().thumbnails(photos)
+
     def thumbnail(self, photo: Photo | AnyPath) -> "Image.Image":
         """Upright, in sRGB, with transparency over white."""
         from ..features.thumbnail import open_thumbnail

@@ -84,6 +84,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours; collecting among imports took a third of a search
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its threads spin as numpy loads
     if isinstance(sys.stdout, io.TextIOWrapper):  # so that names come out as they are on disk
         encoding, errors = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
         sys.stdout.reconfigure(encoding=encoding, errors=errors)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
 from .main_window import MainWindow
 
@@ -29,6 +30,7 @@ def open_window(folders: list[Path], demo: bool = False) -> MainWindow:
 
 def start_application() -> QApplication:
     sys.setswitchinterval(SWITCH_SECONDS)
+    threadpool_limits(1, "blas")  # After any product, its idle threads would spin through a round.
     application = QApplication(["Morelike"])
     application.setApplicationName("Morelike")
     application.setDesktopFileName("morelike")

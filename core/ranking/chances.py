@@ -25,6 +25,7 @@ SETTLED = 0.01  # a photo with less doubt is hardly worth a question
 CONTRADICTION = 0.04
 ENOUGH_TO_TELL, ENOUGH_TO_CONTRADICT = 3, 10
 _KNOTS = 64
+_DEEP_STEP = 32
 
 
 class Curve:
@@ -61,8 +62,9 @@ class Curve:
         chances = self._chances / (1 + (self._ranks / self._reach) ** 2)
         # A million tiny chances are not worth their time.
         so_far = np.cumsum(chances * np.diff(self._ranks, append=self._ranks[-1]))
-        end = self._ranks[so_far.searchsorted((1 - NEGLIGIBLE_TAIL) * so_far[-1]) :][:2][-1]
-        ranks = np.arange(int(min(max(end, ALWAYS_RANKED), self._ranks[-1])) + 1)
+        enough = so_far.searchsorted((1 - NEGLIGIBLE_TAIL) * so_far[-1])
+        end = self._ranks.take(enough + 1, mode="clip")
+        ranks = np.arange(int(min(max(end, ALWAYS_RANKED), self._ranks[-1])) + 1.0)
         return np.interp(ranks, self._ranks, chances)
 
     def contradicted(self) -> np.ndarray:
@@ -104,15 +106,23 @@ class Chances:
     @cached_property
     def cut(self) -> int:
         """How many to take, so that they and the likes have the best expected F1."""
-        right = np.cumsum(np.append(self._likes, self.by_rank))
-        right /= np.arange(len(right)) + max(self._likes + right[-1], 1e-9)  # half of each cut's F1
-        return int(right.argmax())
+        cuts = _thinned(len(self.by_rank))
+        right = np.cumsum(np.append(self._likes, np.add.reduceat(self.by_rank, cuts[:-1])))
+        half_f1 = right / (cuts + max(self._likes + right[-1], 1e-9))
+        return int(cuts[half_f1.argmax()])
 
     def doubtful(self, count: int, photos: int) -> np.ndarray:
         """Ascending ranks below `photos`, evenly spaced in the sum of the doubt above them."""
         count, chances = min(count, photos), self.by_rank[:photos]
-        variances, steps = chances * (1 - chances), np.arange(count)
+        edges, steps = _thinned(len(chances)), np.arange(count)
+        variances = chances[edges[:-1]] * (1 - chances[edges[:-1]])
         doubts = np.maximum(variances - SETTLED, variances / 100).astype(np.float32)
-        doubt = np.cumsum(doubts**DOUBT_POWER, dtype=np.float64)
-        ranks = doubt.searchsorted((steps + 0.5) / max(count, 1) * doubt[-1:].sum())
+        doubt = np.cumsum(doubts**DOUBT_POWER * np.diff(edges))
+        ranks = edges[doubt.searchsorted((steps + 0.5) / max(count, 1) * doubt[-1:].sum())]
         return np.minimum(np.maximum.accumulate(ranks - steps), photos - count) + steps
+
+
+def _thinned(count: int) -> np.ndarray:
+    """Ranks from 0 to `count`: every one at first, and then every few."""
+    exact = np.arange(min(count, ALWAYS_RANKED))
+    return np.concatenate([exact, np.arange(ALWAYS_RANKED, count, _DEEP_STEP), [count]])

@@ -59,11 +59,14 @@ class Order:
         near, far = np.split(ranks, [ranks.searchsorted(len(rows))])
         if not len(far):
             return rows[near], scores[near]
-        negated = np.sort(-self._rough)
-        ties = self._by_rough(np.flatnonzero(np.isin(self._rough, -negated[far])))
-        first_tie = (-self._rough[ties]).searchsorted(negated[far])
-        deep = ties[first_tie + far - negated.searchsorted(negated[far])]
-        deep_scores = self._scores_behind(-negated.item(self._shortlist), deep)
+        ascending = np.sort(self._rough)
+        levels = ascending[-1 - far]
+        among_ties = far - (len(ascending) - ascending.searchsorted(levels, "right"))
+        deep = np.empty(len(far), np.int64)
+        for level in np.unique(levels):
+            ties, places = np.flatnonzero(self._rough == level), among_ties[levels == level]
+            deep[levels == level] = ties[np.argpartition(self._keys[ties], places)[places]]
+        deep_scores = self._scores_behind(ascending.item(-1 - self._shortlist), deep)
         return np.append(rows[near], deep), np.append(scores[near], deep_scores)
 
     def profile(self, beyond_candidates: bool) -> tuple[np.ndarray, np.ndarray]:

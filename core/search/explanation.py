@@ -9,6 +9,7 @@ import numpy as np
 
 from ...features.sets import Box
 from ..ranking.scoring import Fitted
+from ..threads import single_threaded_blas
 from ..values.columns import Codes, Columns
 
 
@@ -41,6 +42,7 @@ class Explanation:
         return max(self.readings, key=self.readings.__getitem__)
 
     @cached_property
+    @single_threaded_blas()
     def following(self) -> str:
         """That reading in plain words, such as "dark, blue"."""
         if self._fitted.look_words:

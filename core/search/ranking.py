@@ -57,7 +57,7 @@ class Ranking(Order):
     @cached_property
     def chances(self) -> Chances:
         by_rank = self._curve.by_rank() if self._curve else np.zeros(0)
-        return Chances(by_rank * (UNFITTING if self.fits_nothing else 1), len(self._like))
+        return Chances(UNFITTING * by_rank if self.fits_nothing else by_rank, len(self._like))
 
     @property
     def can_tell(self) -> bool:

@@ -12,7 +12,7 @@ from ....core.text import counted, readable
 from ....core.work import Search
 from ..state.paging import name_of
 from ..state.session import Session
-from ..state.thumbnail_cache import read_image
+from ..state.thumbnail_cache import read_images
 from ..support.text import date_and_time, dotted
 from ..widgets import dialogs
 from ..widgets.controls import label, named
@@ -80,7 +80,7 @@ class History:
 def _history(collection: Collection) -> list[tuple[datetime, Search, QImage]]:
     def cover(search: Search) -> QImage:
         examples = search.like + search.unlike
-        image = read_image(collection, examples[0], 4 * COVER) if examples else QImage()
+        image = read_images(collection, [(examples[0], 4 * COVER)])[0] if examples else QImage()
         side = min(image.width(), image.height())
         return image.copy((image.width() - side) // 2, (image.height() - side) // 2, side, side)
 

@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -26,6 +27,12 @@ class Line(NamedTuple):
         return cls(search.cutoff, search.included)
 
 
+class _Chosen(NamedTuple):
+    search: Search
+    tiles: Selection
+    likes_without_tile: list[Photo]
+
+
 class FoundPhotos:
     """The tiles of a round: perhaps its liked photos, then every result.
 
@@ -48,7 +55,7 @@ class FoundPhotos:
             show_liked = self.verdict == "all" and not self.cutoff and len(results) > 0
         self.liked = self._likes(search) if show_liked else []
         self._ranks: dict[Photo, int | None] = {p: rank for rank, p in enumerate(self.liked)}
-        self._last: tuple[Search, Selection] | None = None
+        self._last: _Chosen | None = None
         self._below: float | None = None  # How many are expected below the line.
 
     def __len__(self) -> int:
@@ -73,12 +80,13 @@ class FoundPhotos:
 
     def count(self, search: Search) -> int:
         """How many `entries` there are."""
-        return len(self._likes_without_tile(search)) + len(self.selection(search))
+        chosen = self._chosen(search)
+        return len(chosen.likes_without_tile) + len(chosen.tiles)
 
     def entries(self, search: Search) -> Iterator[Hit | Photo]:
         """All that is found with these marks. Iterate off the GUI thread."""
-        first, tiles = self._likes_without_tile(search), read_entries(self, self.selection(search))
-        return (entry for part in (first, tiles) for entry in part)
+        chosen = self._chosen(search)
+        return chain(chosen.likes_without_tile, read_entries(self, chosen.tiles))
 
     def more_to_find(self, search: Search) -> int:
         """About how many belong below the line. 0 if that is probably all."""
@@ -96,20 +104,21 @@ class FoundPhotos:
 
     def selection(self, search: Search) -> Selection:
         """The tiles that are liked now, and the results down to the line but the unliked."""
-        if (last := self._last) is None or last[0] is not search:
+        return self._chosen(search).tiles
+
+    def _chosen(self, search: Search) -> _Chosen:
+        """It is kept, because every command asks after every change."""
+        if (last := self._last) is None or last.search is not search:
             chosen = np.zeros(len(self), bool)
             chosen[len(self.liked) : len(self.liked) + self.cutoff] = True
             chosen[self._ranks_of(search.unlike)] = False
             chosen[self._ranks_of(search.like)] = True
-            last = self._last = search, Selection.of(chosen)
-        return last[1]
+            without_tile = [p for p in self._likes(search) if self._ranks.get(p) is None]
+            last = self._last = _Chosen(search, Selection.of(chosen), without_tile)
+        return last
 
     def _likes(self, search: Search) -> list[Photo]:
         return [e for e in search.like if isinstance(e, Photo) and self.ranked.passes_filter(e)]
-
-    def _likes_without_tile(self, search: Search) -> list[Photo]:
-        self.selection(search)
-        return [photo for photo in self._likes(search) if self._ranks.get(photo) is None]
 
     def _ranks_of(self, examples: Sequence[PhotoOrPicture]) -> list[int]:
         """The ranks of those that have a tile. No photo is read for this."""

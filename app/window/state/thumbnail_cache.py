@@ -1,5 +1,7 @@
 """Pictures for tiles: asked for while painting, made off the GUI thread, kept in QPixmapCache."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 
 from PIL import Image
@@ -8,6 +10,8 @@ from PySide6.QtGui import QGuiApplication, QImage, QPixmap, QPixmapCache
 
 from ....core import Collection, MorelikeError, Photo
 from ....core.threads import shared_out
+from ....features.decoding.request import scaled
+from ....features.resampling import resized
 from ....features.thumbnail import THUMBNAIL_SIZE, open_thumbnail
 from ..support.tasks import Lane, Tasks
 from .paging import PhotoOrPicture
@@ -81,9 +85,8 @@ class ThumbnailCache(QObject):
         collection = self._collection
 
         def read() -> dict[Key, QImage]:
-            each = shared_out if lane == "tiles" else map  # Originals would hold up a round.
-            images = each(lambda key: read_image(collection, batch[key], key[1]), batch)
-            return dict(zip(batch, images, strict=True))
+            wanted = [(example, size) for (_, size), example in batch.items()]
+            return dict(zip(batch, read_images(collection, wanted), strict=True))
 
         def keep(images: dict[Key, QImage]) -> None:
             self._wanted[lane].clear()
@@ -114,21 +117,45 @@ def _size_for(example: PhotoOrPicture, side: int, crop: bool) -> int:
     return next((size for size in SIZES if size >= needed), SIZES[-1])
 
 
-def read_image(collection: Collection | None, example: PhotoOrPicture, size: int) -> QImage:
-    try:
-        if not isinstance(example, Photo):
-            image = open_thumbnail(example.thumbnail)
-        elif size > THUMBNAIL_SIZE:
-            from ....features.decoding import decode
+def read_images(
+    collection: Collection | None, wanted: Sequence[tuple[PhotoOrPicture, int]]
+) -> list[QImage]:
+    """Each at its longer side. One that cannot be read is null, and its tile stays as it is."""
+    small = [each for each, size in wanted if isinstance(each, Photo) and size <= THUMBNAIL_SIZE]
+    jpegs = dict(zip(small, _stored_jpegs(collection, small), strict=True))
 
-            if example.path.stat().st_size != example.size:
-                return QImage()  # Edited since. It must not be kept under the old fingerprint.
-            image = decode(example.path, size).image
-        elif collection:
-            image = open_thumbnail(collection.thumbnail_bytes(example))
-        else:
-            return QImage()
-    except (MorelikeError, OSError):  # The tile keeps the size it has, if any.
-        return QImage()
-    image.thumbnail((size, size))
-    return to_qimage(image)
+    def read(one: tuple[PhotoOrPicture, int]) -> QImage:
+        example, size = one
+        if isinstance(example, Photo) and size > THUMBNAIL_SIZE:
+            return _from_original(example, size)
+        jpeg = jpegs[example] if isinstance(example, Photo) else example.thumbnail
+        return _from_thumbnail(jpeg, size) if jpeg else QImage()
+
+    # Originals are read one by one, or they would hold up a round.
+    return shared_out(read, wanted) if small else list(map(read, wanted))
+
+
+def _stored_jpegs(collection: Collection | None, photos: list[Photo]) -> list[bytes | None]:
+    if collection is None or not photos:
+        return [None] * len(photos)
+    try:
+        return collection.thumbnails_bytes(photos)
+    except MorelikeError:  # One damaged thumbnail must not blank the others.
+        return [_stored_jpegs(collection, [p])[0] for p in photos] if photos[1:] else [None]
+
+
+def _from_thumbnail(jpeg: bytes, size: int) -> QImage:
+    with suppress(OSError):
+        image = open_thumbnail(jpeg).convert("RGB")
+        return to_qimage(resized(image, scaled(image.size, min(size / max(image.size), 1))))
+    return QImage()
+
+
+def _from_original(photo: Photo, size: int) -> QImage:
+    from ....features.decoding import decode
+
+    with suppress(MorelikeError, OSError):
+        # If it was edited since, it must not be kept under the old fingerprint.
+        if photo.path.stat().st_size == photo.size:
+            return to_qimage(decode(photo.path, size).image)
+    return QImage()

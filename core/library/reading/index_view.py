@@ -172,12 +172,18 @@ class IndexView:
         return list(versions.values())
 
     def thumbnail(self, photo: Photo) -> bytes:
-        data = self._thumbnail(photo.fingerprint)
-        if data is None and (edited := self.find(photo.ref)):
-            data = self._thumbnail(edited.fingerprint)
+        (data,) = self.thumbnails([photo])
         if data is None:
             raise MorelikeError(f"{photo.path} is no longer in the collection")
         return data
+
+    def thumbnails(self, photos: Sequence[Photo]) -> list[bytes | None]:
+        """An edited photo gives its present one, and a photo that is gone gives None."""
+        found = self._stored_thumbnails(photos)
+        for place, photo in enumerate(photos):
+            if found[place] is None and (edited := self.find(photo.ref)):
+                (found[place],) = self._stored_thumbnails([edited])
+        return found
 
     def may_show(self, photos: Sequence[Photo], thumbnails: Iterable[bytes]) -> list[Photo]:
         """Leaves out the photos whose thumbnail is, by its checksum, none of these."""
@@ -187,12 +193,12 @@ class IndexView:
             found = [db.execute(query, (bytes.fromhex(p.fingerprint),)).fetchone() for p in photos]
         return [p for p, row in zip(photos, found, strict=True) if not row or row[0] in checksums]
 
-    def _thumbnail(self, fingerprint: str) -> bytes | None:
-        # The read lock stays on, so that the writer cannot move the thumbnail meanwhile.
+    def _stored_thumbnails(self, photos: Sequence[Photo]) -> list[bytes | None]:
+        query = f"SELECT {LOCATION_COLUMNS} FROM contents WHERE fingerprint = ?"
+        # The read lock stays on, so that the writer cannot move a thumbnail meanwhile.
         with catalogue.reading(self.folder) as db:
-            query = f"SELECT {LOCATION_COLUMNS} FROM contents WHERE fingerprint = ?"
-            place = db.execute(query, (bytes.fromhex(fingerprint),)).fetchone()
-            return read_thumbnail(self.folder, PackLocation(*place)) if place else None
+            places = [db.execute(query, (bytes.fromhex(p.fingerprint),)).fetchone() for p in photos]
+            return [each and read_thumbnail(self.folder, PackLocation(*each)) for each in places]
 
     @cached_property
     def folder_paths(self) -> dict[int, Path]:
