@@ -97,7 +97,7 @@ def _shape_keys(matrix: MatrixView, random: np.random.Generator) -> NDArray[np.u
     """
     sorts = _SORTS // _STANDARD_TURNS
     keys = np.zeros((sorts, matrix.count), np.uint64)
-    brightness_turns, outline_turns = _TURNS[0][:, :_CELLS], _TURNS[1]
+    brightness_turns, outline_turns = map(np.ascontiguousarray, (_TURNS[0][:, :_CELLS], _TURNS[1]))
     weighting = random.standard_normal(_CELLS, np.float32)[np.argsort(brightness_turns)]
     turns = [(weighting @ part).argmax(axis=0) for part in _columns(matrix, _BRIGHTNESS)]
     grid_weights = random.integers(2**27, size=_GRID_AXES) * 2 + 1
@@ -110,7 +110,7 @@ def _shape_keys(matrix: MatrixView, random: np.random.Generator) -> NDArray[np.u
         offsets = random.random((len(axes), 1), np.float32)
         for number, part in enumerate(_columns(matrix, columns)):
             turned = np.empty(part.shape, np.float32)
-            _turn(np.ascontiguousarray(part), np.ascontiguousarray(orders), turns[number], turned)
+            _turn(np.ascontiguousarray(part), orders, turns[number], turned)
             steps = np.floor(axes @ turned + offsets).astype(np.int32)
             steps = (steps if is_grid else steps & 1).reshape(sorts, len(weights), part.shape[1])
             packed = np.einsum("a,san->sn", weights.astype(np.int32), steps).astype(np.uint64)

@@ -87,7 +87,10 @@ def delete_index(folder: Path, *keep: Path) -> None:
             may_stay = sys.platform == "win32" and path.name == matrix.FOLDER
             shutil.rmtree(path, ignore_errors=may_stay)
         elif path not in keep and path.suffix != ".json":
-            os.truncate(path, 0) if is_held_open(path) else path.unlink(missing_ok=True)
+            try:
+                path.unlink(missing_ok=True)
+            except PermissionError:  # on Windows, while another program has it open
+                os.truncate(path, 0)
     manifest.remove(folder)
 
 
@@ -98,7 +101,7 @@ def require_closed(folder: Path) -> None:
 
 
 def delete_remains(folder: Path) -> None:
-    """Of a forgotten index. What is still in use is marked for `clear_forgotten`."""
+    """What `delete_index` left. Whatever cannot go now is marked for `clear_forgotten`."""
     shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():
         (folder / _FORGOTTEN).touch()

@@ -25,8 +25,8 @@ from .spreading import graph_size, spread_scores
 
 NEGLIGIBLE = 0.04  # a reading with less trust is not worth its time
 TOLD_THING = 0.9  # the share of a thing that a box or a phrase names
-SCANNED = 0.25
-FEW_FEATURES = 96
+SCANNED = 0.25  # the trust from which a reading gets a scan of its own
+FEW_FEATURES = 96  # enough for the scan of a single reading
 SCALING_PHOTOS = 192  # enough for a mean and a deviation
 EXPANDING_HITS = 8
 EXPANDING_LIKES = 20  # more likes than this need no help from hits
@@ -47,7 +47,7 @@ def auto(examples: Examples, steps: Steps | None = None) -> Scoring:
     if mix.avoided:  # last, or spreading would even it out
         refinements.append(Refinement(sys.maxsize, mix.avoid))
     count = graph_size(mix.marks) * 5 // 2 if trust["whole"] > 0.5 else 2000
-    candidates = Candidates(mix.rough, count, mix.closer, pool=4)
+    candidates = Candidates(mix.rough, count, mix.closer)
     return Scoring(
         mix.score, candidates, tuple(refinements), mix.fitted(), mix.distances, True, mix.left_out
     )

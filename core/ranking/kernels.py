@@ -7,7 +7,7 @@ from ...features.compiled import kernel
 SCAN_GROUP = 8  # features read side by side
 SCAN_WEIGHT_LIMIT = 32767 // (255 * 4)  # four products are added up in 16 bits
 SCAN_SHIFT = 6  # and then lose this many, so that the sum of 256 fits in 16 bits as well
-SCRATCH_LINES = 10
+SCRATCH_LINES = 10  # of `count_agreeing`: seven binary digits of a count, and three of a sum
 # A photo that lacks a set is taken to agree there this much as well as it does elsewhere.
 MISSING_AGREEMENT = 0.4
 

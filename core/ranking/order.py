@@ -96,13 +96,15 @@ class Order:
         if wanted and self._count > (count := wanted.count):
             self._rough = wanted.rough(snapshot)
             self._rough[~allowed] = -np.inf
-            # Among fewer photos, the scan's best are a larger share, and it misses less.
-            pool = min(wanted.pool * count, max(count * 3 // 2, self._count // 50), self._count)
-            rows = self._best_rough(pool)
             if wanted.closer:
+                # Among fewer photos, the scan's best are a larger share, and it misses less.
+                pool = min(4 * count, max(count * 3 // 2, self._count // 50), self._count)
+                rows = self._best_rough(pool)
                 scores = _in_pieces(wanted.closer(snapshot), rows, 8 * ROWS_AT_ONCE)
                 self._rough[rows] = self._rough[rows[0]] + 1 + scores - scores.min()
                 rows = self._by_rough(rows)[:count]
+            else:
+                rows = self._best_rough(count)
         else:
             rows = np.flatnonzero(allowed)
         # Rounding in matrix products depends on a row's place, so that too must follow content.

@@ -69,19 +69,20 @@ def rough_scores(
 def _scan_blocks(
     snapshot: Snapshot, columns: Columns, probes: np.ndarray, blocks: range, features: int
 ) -> np.ndarray:
-    strengths = _merged(unit_rows(probes * columns.spread))
+    strengths = _strengths(probes, columns)
     places = np.sort(np.argsort(-(strengths**2).sum(axis=0), kind="stable")[:features])
     columns = columns.take(places)
     per_byte = unit_rows(strengths[:, places]) / (columns.spread * columns.span)
     steps = np.maximum(np.abs(per_byte).max(axis=1), 1e-12) / SCAN_WEIGHT_LIMIT
     weights = np.rint(per_byte / steps[:, None]).astype(np.int16)
-    mean_bytes = columns.mean * columns.span + columns.low
     sets = [
         _set_scan(snapshot.matrices[name], stored, weights[:, run])
         for name, (run, stored) in columns.sets.items()
     ]
     # Each probe's sum for the collection's mean, less what the scan's rounding loses.
-    centres = np.rint(weights @ mean_bytes / 2**SCAN_SHIFT - len(columns) / 8).astype(np.int16)
+    centres = np.rint(weights @ columns.mean_codes / 2**SCAN_SHIFT - len(columns) / 8).astype(
+        np.int16
+    )
     scores = np.empty((len(blocks), BLOCK_ROWS), np.float32)
 
     def score_blocks(first: int) -> None:
@@ -100,13 +101,13 @@ def linear_scorer(
     snapshot: Snapshot, columns: Columns, probes: np.ndarray
 ) -> Callable[[np.ndarray], np.ndarray]:
     """As `rough_scores`, for chosen rows and in all the features."""
-    per_byte = _merged(unit_rows(probes * columns.spread)) / (columns.spread * columns.span)
-    mean_bytes, sets = columns.mean * columns.span + columns.low, []
+    per_byte = _strengths(probes, columns) / (columns.spread * columns.span)
+    sets = []
     for name, (run, stored) in columns.sets.items():
         view = snapshot.matrices[name]
         weights = np.zeros((len(per_byte), view.feature_set.size), np.float32)
         weights[:, stored] = per_byte[:, run]
-        sets.append((view, weights, per_byte[:, run] @ mean_bytes[run, None]))
+        sets.append((view, weights, per_byte[:, run] @ columns.mean_codes[run, None]))
 
     def score(rows: np.ndarray) -> np.ndarray:
         sums = np.zeros((len(per_byte), len(rows)), np.float32)
@@ -120,7 +121,9 @@ def linear_scorer(
     return score
 
 
-def _merged(probes: np.ndarray) -> np.ndarray:
+def _strengths(probes: np.ndarray, columns: Columns) -> np.ndarray:
+    """Unit weights on the standardised features. Probes that nearly agree become one."""
+    probes = unit_rows(probes * columns.spread)
     leaders = ((probes @ probes.T >= SAME_PROBE) | np.eye(len(probes), dtype=bool)).argmax(axis=1)
     return unit_rows(np.equal.outer(np.unique(leaders), leaders) @ probes)
 

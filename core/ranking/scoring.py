@@ -20,13 +20,12 @@ class Candidates:
     """Which photos of a large collection are worth an exact score.
 
     `rough` gives a quick score for every row, and the best `count` are taken. If there is a
-    `closer` score for given rows, it chooses them from up to `pool` times as many.
+    `closer` score for given rows, it chooses them from a few times as many.
     """
 
     rough: Callable[[Snapshot], np.ndarray]
     count: int = 8192
     closer: Callable[[Snapshot], Score] | None = None
-    pool: int = 1
 
     @classmethod
     def along(cls, columns: Columns, probes: Callable[[], np.ndarray]) -> Self:

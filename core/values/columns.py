@@ -49,9 +49,13 @@ class Columns:
         )
         return Columns(self.numbering, *(array[places] for array in arrays))
 
+    @property
+    def mean_codes(self) -> np.ndarray:
+        return self.low + self.mean * self.span
+
     def balanced(self) -> "Columns":
         """The same features, read straight as balanced values."""
-        low, span = self.low + self.mean * self.span, self.span / self.gain
+        low, span = self.mean_codes, self.span / self.gain
         mean, gain = np.zeros_like(self.mean), np.ones_like(self.gain)
         return replace(
             self, low=low, span=span, mean=mean, spread=self.spread * self.gain, gain=gain

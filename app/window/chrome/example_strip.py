@@ -29,7 +29,7 @@ from ..widgets.controls import (
 )
 from ..widgets.services import Services
 
-TILE, COLUMNS = 48, 4
+TILE, COLUMNS = 48, 4  # They fill the sidebar's width exactly.
 MOST_ROWS = {True: 2, False: 1}  # The others are a click away, in the large grid.
 BUTTONS = (TileButton("flip", "Move to the other side  (F)", 0), TileButton("close", "Remove", -1))
 # A menu or a dialog still acts on what had the focus before it.
@@ -89,7 +89,7 @@ class ExampleStrip(QFrame):
         heading = row(label(title, "heading"), STRETCH, self._count)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setLayout(
-            column(heading, self._chips, grid, self._empty, margins=(8, 0, 4, 0), spacing=4)
+            column(heading, self._chips, grid, self._empty, margins=(8, 0, 8, 0), spacing=4)
         )
         session.changed.connect(self._present)
         session.results_changed.connect(grid.refresh)

@@ -55,6 +55,7 @@ class GridHeader(QFrame):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         text = actions.text_button
         self._back, self._refresh = text("back"), text("refresh", role="")
+        self._latest = text("latest_round", role="")
         self._shuffle, self._rest = text("shuffle"), text("unlike_rest")
         self._show_liked, self._spares = text("show_liked"), text("select_spares", role="")
         self._keep, self._find_more = text("keep_found", role=""), text("find_more")
@@ -64,8 +65,15 @@ class GridHeader(QFrame):
         self._others = menu_button("More", actions.menu_of(OTHER_COMMANDS))
         texts = column(STRETCH, self.title, self.summary, STRETCH, margins=(0, 4, 0, 4), spacing=0)
         layout = row(
-            *(self._back, self.thing, texts, self._refresh, self._rest, self._show_liked),
-            *(self._find_more, self._keep, self._whole, self._spares, self._take_out),
+            *(self._back, self.thing, texts, self._refresh, self._latest, self._rest),
+            *(
+                self._show_liked,
+                self._find_more,
+                self._keep,
+                self._whole,
+                self._spares,
+                self._take_out,
+            ),
             *(self._trash, self._selected, self._others, self._shuffle),
             margins=(14, 0, 12, 0),
         )
@@ -73,7 +81,10 @@ class GridHeader(QFrame):
         self.setLayout(layout)
         self.setMinimumHeight(58)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        for signal in (current.changed, actions["copy_all"].enabledChanged):
+        for signal in (
+            current.changed,
+            *(actions[n].enabledChanged for n in ("copy_all", "latest_round")),
+        ):
             signal.connect(lambda *_: self.present())
         self.present()
 
@@ -95,14 +106,17 @@ class GridHeader(QFrame):
         self.summary.setVisible(bool(self.summary.text()))
         actions, in_duplicates = self._actions, view is View.DUPLICATES
         has_whole = actions["copy_all"].isEnabled() and not several
+        is_earlier = ranked and actions["latest_round"].isEnabled()
+        is_narrow = self.width() < ROOM_FOR_THE_REST
         for widget, shown in {
+            self._latest: is_earlier,
             self._back: navigation.can_go_back,
             self._refresh: navigation.outdated,
-            self._rest: ranked and self.width() >= ROOM_FOR_THE_REST,
+            self._rest: ranked and not (is_narrow or is_earlier),
             self._show_liked: ranked and roomy and actions["show_liked"].isEnabled(),
             self._find_more: view is View.ALBUM and not several,
-            self._keep: ranked and has_whole,
-            self._whole: has_whole,
+            self._keep: ranked and has_whole and not (is_narrow and is_earlier),
+            self._whole: has_whole and not (ranked and is_narrow),
             self._spares: in_duplicates and bool(navigation.content.groups),
             self._take_out: view is View.ALBUM and selected > 0,
             self._trash: in_duplicates and selected > 0,

@@ -13,7 +13,7 @@ from ..widgets.services import Services
 from .album_list import AlbumList
 from .example_strip import ExampleStrip
 
-WIDTH = 224
+WIDTH = 228
 PLACES = ("explore", "dates", "folders", "duplicates", "results")
 NO_ALBUMS = "Keep what you find, or select photos and press A."
 

@@ -48,10 +48,8 @@ class Marking:
     def unlike_rest(self) -> None:
         """An album's own photos are passed over, since an unlike would take them out of it."""
         session, photos = self._session, self.unmarked_in_view()
-        collection, album = (
-            session.collection,
-            session.state.saved and session.state.saved.name.text,
-        )
+        collection, saved = session.collection, session.state.saved
+        album = saved and saved.name.text
 
         def mark(others: list[Photo]) -> None:
             session.mark((photo, False) for photo in others)

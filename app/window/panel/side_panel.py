@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabWidget, QWidget
 from ....core.evaluation.replay import Replay, export_search, replay_search
 from ....core.text import counted
 from ..support.text import listed
-from ..widgets.controls import STRETCH, column, frame, menu_button, named, row
+from ..widgets.controls import STRETCH, ElidedLabel, column, frame, menu_button, named, row
 from ..widgets.dialogs import choose_files, choose_new_file, tell
 from .compare import CompareTab
 from .evaluate import EvaluateTab
@@ -47,9 +47,12 @@ class SidePanel(QWidget):
         file_menu = menu_button("File", self.commands)
         present = host.actions.text_button("present", "Present")
         rounds = RoundStepper(host.session, placeholder="No round yet")
-        self._footer = frame(row(rounds, STRETCH, present, file_menu, spacing=2))
+        self.legend = ElidedLabel("muted")
+        buttons = row(rounds, STRETCH, present, file_menu, spacing=2)
+        self._footer = frame(column(self.legend, buttons, spacing=2))
         self.setLayout(column(self.method_menu, self.tabs, self._footer, margins=(12, 10, 12, 6)))
         host.session.changed.connect(self._follow)
+        host.current.tiles_changed.connect(self._follow)
         self._follow()
 
     def show_only_the_tab(self, only: bool) -> None:
@@ -59,6 +62,8 @@ class SidePanel(QWidget):
     def _follow(self) -> None:
         self._export_action.setEnabled(bool(self._host.state.rounds))
         self._replay_action.setEnabled(self._host.collection is not None)
+        self.legend.setText(self.notes.legend)
+        self.legend.setVisible(bool(self.legend.text()))
 
     def _export(self) -> None:
         host, rounds = self._host, self._host.state.rounds

@@ -28,6 +28,15 @@ class TileNotes:
         self.label = label
         self._host.current.tiles_changed.emit()
 
+    @property
+    def legend(self) -> str:
+        """What the notes on the tiles mean. Empty while they have none."""
+        if self._host.navigation.view is not View.RESULTS:
+            return ""
+        meanings = ["▲▼ places moved"] if self._moves else []
+        meanings += [f"✓ is “{self.label.name}”, ✗ is not"] if self.label else []
+        return "     ".join(meanings)
+
     def verdict(self, tile: Tile) -> str:
         photo = tile.example
         if self.label and isinstance(photo, Photo):

@@ -107,6 +107,22 @@ def test_compare_runs_two_methods_on_the_round_that_is_shown(user):
     assert len(left.grid.photos.tiles.source) == 33
 
 
+def test_an_earlier_round_offers_the_way_back_even_after_a_restart(user):
+    search_for(user, "red/00")
+    user.click_tile(0, "like")
+    user.press("Return")
+    open_tab(user, "Evaluate")
+    assert user.panel.legend.text() == "▲▼ places moved     ✓ is “red”, ✗ is not"
+    assert "latest round" not in user.text(user.window.photo_area)
+    user.click("←")
+    user.restart()
+
+    assert len(user.search.like) == 1
+    user.click("Go to the latest round", user.window.photo_area)
+    assert len(user.search.like) == 2
+    assert "latest round" not in user.text(user.window.photo_area)
+
+
 def test_evaluate_scores_the_unmarked_photos_and_marks_a_page(user):
     view = user.panel.evaluate.view
     search_for(user, "red/00")
