@@ -35,6 +35,13 @@ def test_the_cut_has_the_best_expected_f1():
     assert Chances(np.zeros(0), likes=0).cut == 0
 
 
+def test_deep_in_a_long_ranking_the_cut_and_the_doubts_are_right_to_a_few_ranks():
+    chances = Chances(np.repeat([1.0, 0.5, 0.0], [200_000, 40_000, 60_000]), likes=1)
+    # Even odds are worth taking, since the F1 stays below 1.
+    assert chances.cut == pytest.approx(240_000, abs=32)
+    assert chances.doubtful(2, 300_000) == pytest.approx([210_000, 230_000], abs=32)
+
+
 def test_doubt_lies_where_the_odds_are_even():
     chances = Chances(np.array([1.0] * 10 + [0.5] * 12 + [0.0] * 6), likes=1)
     assert chances.doubtful(4, 28).tolist() == [11, 14, 17, 20]

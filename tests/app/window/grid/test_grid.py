@@ -6,6 +6,7 @@ from PySide6.QtGui import QPixmapCache
 from morelike.app.window.grid.rows import BLOCK, Rows
 from morelike.app.window.grid.squares import Squares
 from morelike.app.window.state.paging import PAGE
+from morelike.app.window.state.thumbnail_cache import read_images
 
 
 def test_squares_lie_where_worked_out_by_hand():
@@ -124,3 +125,14 @@ def test_scrolling_up_into_unseen_photos_moves_no_tile_that_is_in_view(browsing)
         bar.setValue(bar.value() - 250)
         user.settle()
         assert grid.tile_rect(rank).top() == top + 250
+
+
+def test_one_damaged_thumbnail_leaves_the_others_of_its_batch(browsing):
+    collection, photos = browsing.window.session.collection, browsing.photos(4)
+    jpegs = collection.thumbnails_bytes(photos)
+    assert jpegs == [collection.thumbnail_bytes(each) for each in photos]
+    (pack,) = collection.index_folder.rglob("*.pack")
+    pack.write_bytes(pack.read_bytes().replace(jpegs[1], bytes(len(jpegs[1]))))
+
+    images = read_images(collection, [(each, 60) for each in photos])
+    assert [max(each.width(), each.height()) for each in images] == [60, 0, 60, 60]
