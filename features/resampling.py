@@ -39,12 +39,10 @@ def resized(
         box = left / wide, top / high, right / wide, bottom / high
         return resized(image.reduce((wide, high)), size, box)
     if image.height - size[1] > max(0, 2 * (image.width - size[0])):  # Pillow then goes down first
-        turned = resized(image.transpose(_DIAGONAL), size[::-1], (top, left, bottom, right))
-        return turned.transpose(_DIAGONAL)
-    across, down = (
-        _taps(image.width, left, right, size[0]),
-        _taps(image.height, top, bottom, size[1]),
-    )
+        turned = image.transpose(_DIAGONAL)
+        return resized(turned, (size[1], size[0]), (top, left, bottom, right)).transpose(_DIAGONAL)
+    across = _taps(image.width, left, right, size[0])
+    down = _taps(image.height, top, bottom, size[1])
     layout = "RGBX" if image.mode == "RGB" else image.mode
     narrow = np.empty((down.stop - down.start, size[0]), f"u{len(layout)}")
     for y in range(down.start, down.stop, _STRIP):

@@ -161,8 +161,9 @@ def pair_table(study: Study, score: str = "average_precision") -> Table:
         for pair, gap, p in zip(pairs, gaps, holm([gap.p_value for gap in gaps]), strict=True)
     ]
     note = f"Paired randomisation tests. Holm's p is corrected for {counted(len(pairs), 'test')}."
-    if len(study.queries) < 6:
-        note += " It takes at least six queries to get below 0.05."
+    # The least p of n queries is 2 / 2^n, and Holm multiplies the least by the number of tests.
+    if len(study.queries) < (needed := (40 * len(pairs)).bit_length()):
+        note += f" It takes at least {needed} queries to get below 0.05."
     header = ["Method", "Against", "Lead", "Won", "Lost", "p", "Holm's p"]
     notes = [note if pairs else "Add a method to compare with."]
     return Table(f"Leads in {TITLES[score]}", header, rows, notes)
@@ -202,7 +203,7 @@ def export_study(studies: Studies, name: str, parent: Path) -> Path:
     folders = (parent / (stem if copy == 1 else f"{stem} {copy}") for copy in count(1))
     folder = next(folder for folder in folders if not folder.exists())
     try:
-        folder.mkdir()
+        folder.mkdir(parents=True)
         _write(studies, studies.load(name), folder)
     except OSError as error:
         raise MorelikeError(f"Cannot write in {parent}: {error.strerror}") from error

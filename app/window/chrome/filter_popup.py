@@ -3,18 +3,33 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QDate, QPoint, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDateEdit, QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QGridLayout,
+    QWidget,
+)
 
 from ....core import Collection, Filter, MorelikeError
 from ..state.session import Session
 from ..support.tasks import Tasks
 from ..widgets import dialogs
-from ..widgets.controls import STRETCH, button, caption, clear, column, label, named, row, shortened
+from ..widgets.controls import (
+    STRETCH,
+    button,
+    caption,
+    clear,
+    column,
+    label,
+    row,
+    shortened,
+)
+from .date_limit import DateLimit
 
 SHAPES = {None: "Any", "landscape": "Landscape", "portrait": "Portrait", "square": "Square"}
 RATINGS = {None: "Any", **{n: "★" * n + " or more" * (n < 5) for n in range(1, 6)}}
@@ -41,29 +56,6 @@ def read_choices(collection: Collection, where: Filter) -> FilterChoices:
     return FilterChoices(
         counts, sorted(collection.months()), collection.work.albums.names(), keywords
     )
-
-
-class DateLimit(QWidget):
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.on = named(QCheckBox(), f"Limit: {name}")
-        self.day = named(QDateEdit(), name)
-        self.day.setCalendarPopup(True)
-        self.day.setKeyboardTracking(False)
-        self.day.setDisplayFormat("yyyy-MM-dd")
-        layout = row(self.on, self.day)
-        layout.setStretchFactor(self.day, 1)
-        self.setLayout(layout)
-
-    @property
-    def value(self) -> date | None:
-        day = self.day.date()
-        return date(day.year(), day.month(), day.day()) if self.on.isChecked() else None
-
-    def present(self, value: date | None, otherwise: QDate) -> None:
-        self.on.setChecked(value is not None)
-        self.day.setEnabled(value is not None)
-        self.day.setDate(QDate(value.year, value.month, value.day) if value else otherwise)
 
 
 class Choice(QComboBox):
@@ -95,7 +87,7 @@ class FilterPopup(QFrame):
         self._span = (QDate.currentDate(), QDate.currentDate())
         self.folder = button("", self._choose_folder)
         self._any_folder = button("Any", lambda: self._set(folder=None), role="flat")
-        self.after, self.before = DateLimit("From"), DateLimit("Until")
+        self.after, self.before = (DateLimit(name, self._read_dates) for name in ("From", "Until"))
         self.album, self.keyword, self.rating, self.shape = self._choices = [
             Choice(name, self._set) for name in ("Album", "Keyword", "Rating", "Orientation")
         ]
@@ -118,9 +110,6 @@ class FilterPopup(QFrame):
         self.setLayout(column(form, ending, margins=(16, 16, 16, 14), spacing=14))
         self.setProperty("role", "popup")
         self.setMinimumWidth(360)
-        for limit in (self.after, self.before):
-            limit.on.clicked.connect(self._read_dates)
-            limit.day.dateChanged.connect(self._read_dates)
         session.changed.connect(self._present)
         session.changed.connect(self._recount)
 

@@ -18,7 +18,7 @@ from ..widgets.controls import STRETCH, ElidedLabel, column, frame, menu_button,
 from ..widgets.services import Services
 from .followed_thing import FollowedThing
 
-ROOM_FOR_THE_REST, ROOM_FOR_EXTRAS = 780, 1000
+ROOM_FOR_COPYING, ROOM_FOR_THE_REST, ROOM_FOR_EXTRAS = 720, 900, 1000
 OTHER_COMMANDS = ("open", "reveal", "copy", "export", None, "trash")
 WITHOUT_PARTS = "Without “Recognise subjects”, these show mainly the part you chose."
 UNSURE = {
@@ -107,15 +107,15 @@ class GridHeader(QFrame):
         actions, in_duplicates = self._actions, view is View.DUPLICATES
         has_whole = actions["copy_all"].isEnabled() and not several
         is_earlier = ranked and actions["latest_round"].isEnabled()
-        is_narrow = self.width() < ROOM_FOR_THE_REST
+        is_narrow = self.width() < ROOM_FOR_COPYING
         for widget, shown in {
             self._latest: is_earlier,
             self._back: navigation.can_go_back,
             self._refresh: navigation.outdated,
-            self._rest: ranked and not (is_narrow or is_earlier),
+            self._rest: ranked and not is_earlier and self.width() >= ROOM_FOR_THE_REST,
             self._show_liked: ranked and roomy and actions["show_liked"].isEnabled(),
             self._find_more: view is View.ALBUM and not several,
-            self._keep: ranked and has_whole and not (is_narrow and is_earlier),
+            self._keep: ranked and has_whole and (roomy or not is_earlier),
             self._whole: has_whole and not (ranked and is_narrow),
             self._spares: in_duplicates and bool(navigation.content.groups),
             self._take_out: view is View.ALBUM and selected > 0,

@@ -1,5 +1,6 @@
 """Adds, moves and removes a collection's folders, and reports offline ones and skipped files."""
 
+import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTableView, QWidget
 
-from ....core import Collection, CollectionInfo, Report
+from ....core import Collection, CollectionInfo, Filter, Report
 from ....core.text import counted, readable
 from ..state.indexer import Indexer
 from ..state.navigation import Navigation
@@ -19,6 +20,7 @@ from ..widgets.controls import STRETCH, button, label, named, row, tooltip
 from ..widgets.services import Services
 
 Index = QModelIndex | QPersistentModelIndex
+PHOTOS_SOUGHT = 200  # in the place that a folder is said to have moved to
 
 
 class FolderManager:
@@ -28,14 +30,14 @@ class FolderManager:
         self._navigation = navigation
         self._services, self._session, self._indexer = services, session, indexer
         self._banners, self._window = services.banners, services.window
-        self._asked_to_rescan = False
+        self._offline_at_rescan: list[Path] | None = None  # None unless the user asked for one.
         indexer.changed.connect(self._show_problems)
         indexer.updated.connect(self._report)
         for signal in (session.collection_changed, indexer.contents_changed):
             signal.connect(lambda *_: self._follow_roots())
 
     def rescan(self) -> None:
-        self._asked_to_rescan = True
+        self._offline_at_rescan = self._indexer.status.offline if self._indexer.status else []
         self._indexer.start()
 
     def add(self) -> None:
@@ -124,8 +126,24 @@ class FolderManager:
         self._services.tasks.run("saved_work", read, show, lambda _: None)
 
     def _relocate(self, root: Path) -> None:
-        move = partial(self._change, Collection.move_root, root)
-        dialogs.choose_folder(self._window, f"Where is {root.name} now?", move)
+        dialogs.choose_folder(self._window, f"Where is {root.name} now?", partial(self._move, root))
+
+    def _move(self, root: Path, new: Path) -> None:
+        move = partial(self._change, Collection.move_root, root, new)
+
+        def decide(is_there: bool) -> None:
+            if is_there:
+                move()
+                return
+            text = (
+                f"The photos of {root} do not seem to be in {new}. Any that are not there will "
+                "count as gone, in albums too, until you add the folder that has them."
+            )
+            dialogs.confirm(self._window, f"Is this really {root.name}?", text, "Use it", move)
+
+        if collection := self._session.collection:
+            check = partial(_seems_moved, collection, root, new)
+            self._services.tasks.run("saved_work", check, decide)
 
     def _remove(self, root: Path) -> None:
         text = f"The photos in {root} leave this collection. The files are not touched."
@@ -175,15 +193,27 @@ class FolderManager:
         self._banners.put("offline", "offline", text, choices)
 
     def _report(self, report: Report) -> None:
-        if self._asked_to_rescan:
-            self._asked_to_rescan = False
-            counts = {
-                what: getattr(report, what) for what in ("added", "edited", "moved", "removed")
-            }
-            news = ", ".join(f"{counted(count)} {what}" for what, count in counts.items() if count)
-            self._services.notify(
-                f"{news}." if news else "Nothing has changed in the folders that can be reached."
+        before, self._offline_at_rescan = self._offline_at_rescan, None
+        if before is None or (collection := self._session.collection) is None:
+            return
+        counts = {what: getattr(report, what) for what in ("added", "edited", "moved", "removed")}
+        changes = [f"{counted(count)} {what}" for what, count in counts.items() if count]
+
+        def tell(offline: list[Path]) -> None:
+            if back := [f"{folder.name} is back" for folder in before if folder not in offline]:
+                self._navigation.refresh()  # Its tiles still say that they are offline.
+            news = (
+                ", ".join(back + changes)
+                or "Nothing has changed in the folders that can be reached"
             )
+            self._services.notify(f"{news}.")
+
+        self._services.tasks.run("saved_work", lambda: before and collection.status().offline, tell)
+
+
+def _seems_moved(collection: Collection, root: Path, new: Path) -> bool:
+    paths = [hit.path for hit in collection.browse(Filter(folder=root))[:PHOTOS_SOUGHT]]
+    return not paths or any(os.path.exists(new / path.relative_to(root)) for path in paths)
 
 
 def _rows(skipped: Mapping[Path, str]) -> list[tuple[str, str]]:

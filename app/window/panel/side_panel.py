@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabWidget, QWidget
 from ....core.evaluation.replay import Replay, export_search, replay_search
 from ....core.text import counted
 from ..support.text import listed
-from ..widgets.controls import STRETCH, ElidedLabel, column, frame, menu_button, named, row
+from ..widgets.controls import STRETCH, column, frame, label, menu_button, named, row
 from ..widgets.dialogs import choose_files, choose_new_file, tell
 from .compare import CompareTab
 from .evaluate import EvaluateTab
@@ -47,7 +47,7 @@ class SidePanel(QWidget):
         file_menu = menu_button("File", self.commands)
         present = host.actions.text_button("present", "Present")
         rounds = RoundStepper(host.session, placeholder="No round yet")
-        self.legend = ElidedLabel("muted")
+        self.legend = label(role="muted", wrap=True)
         buttons = row(rounds, STRETCH, present, file_menu, spacing=2)
         self._footer = frame(column(self.legend, buttons, spacing=2))
         self.setLayout(column(self.method_menu, self.tabs, self._footer, margins=(12, 10, 12, 6)))

@@ -3,6 +3,7 @@
 from ....core import MorelikeError, Photo
 from ....core.evaluation.labels import Label
 from ....core.evaluation.views import moves
+from ....core.text import readable
 from ..state.paging import Tile
 from ..state.view_content import View
 from .host import PanelHost
@@ -33,9 +34,9 @@ class TileNotes:
         """What the notes on the tiles mean. Empty while they have none."""
         if self._host.navigation.view is not View.RESULTS:
             return ""
-        meanings = ["▲▼ places moved"] if self._moves else []
-        meanings += [f"✓ is “{self.label.name}”, ✗ is not"] if self.label else []
-        return "     ".join(meanings)
+        meanings = ["▲▼ places moved among the unmarked photos"] if self._moves else []
+        meanings += [f"✓ is “{readable(self.label.name)}”, ✗ is not"] if self.label else []
+        return "\n".join(meanings)
 
     def verdict(self, tile: Tile) -> str:
         photo = tile.example

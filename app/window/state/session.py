@@ -150,6 +150,8 @@ class Session(QObject):
     def go_to_round(self, index: int) -> None:
         state = self.state
         if 0 <= index < len(state.rounds) and index != state.index:
+            if state.pending and state.marks and state.index == len(state.rounds) - 1:
+                state = state.refined()  # New marks become a round, so there is a way back to them.
             search = replace(state.rounds[index], **Line.of(self.search)._asdict())
             search = replace(search, reviewed=self.search.reviewed)
             self._step(replace(state, search=search, index=index))

@@ -4,7 +4,7 @@ from pathlib import Path
 from driver import LEFT, NO_KEYS
 from pictures import photo
 from PIL import Image
-from PySide6.QtCore import QDate
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTreeWidgetItemIterator
 
@@ -51,7 +51,11 @@ def test_filters_narrow_every_view_and_say_when_nothing_passes(browsing, picture
     assert set(user.photos()) == {each for each in whole if each.height > each.width}
     assert sorted(user.names(3)) == ["red/03.jpg", "red/07.jpg", "red/11.jpg"]
     user.click("", within=popup.after)
-    popup.after.day.setDate(QDate(2022, 6, 1))
+    for typed in ("2022-6-01", "2022-13-40"):
+        popup.after.field.selectAll()
+        QTest.keyClicks(popup.after.field, typed)
+        QTest.keyClick(popup.after.field, Qt.Key.Key_Return)
+        assert popup.after.field.text() == "2022-06-01"
     user.settle()
     user.click("JPEG (2)")
     assert sorted(user.names()) == ["blue/07.jpg", "blue/11.jpg"]

@@ -61,11 +61,27 @@ def test_an_offline_folder_stays_searchable_and_can_be_found_again(browsing, pic
     assert "cut from its thumbnail" in user.toast
     assert len(user.photos()) == 36
     user.click("It has moved")
+    user.choose(tmp_path / "Elsewhere/red")
+    assert "do not seem to be in" in user.text(user.dialog)
+    user.click("Cancel")
+    assert user.window.session.collection.roots == (pictures,)
+    user.click("It has moved")
     user.choose(tmp_path / "Elsewhere")
     assert "is offline" not in user.text(user.window.services.banners)
     assert user.window.windowTitle().startswith("Elsewhere")
     user.press("F5")
     assert all(each.path.exists() for each in user.photos())
+
+
+def test_a_folder_that_comes_back_is_announced(browsing, pictures, tmp_path):
+    user = browsing
+    pictures.rename(tmp_path / "Away")
+    user.restart()
+    assert all(each.offline for each in user.photos())
+    (tmp_path / "Away").rename(pictures)
+    user.click("Look again")
+    assert user.toast == "Pictures is back."
+    assert not any(each.offline for each in user.photos())
 
 
 def test_i_deleted_this_erases_an_offline_folder(browsing, pictures, tmp_path):

@@ -103,8 +103,9 @@ def test_pending_marks_outlast_stepping_back(browsing, three_rounds, collection)
     like(browsing, 0)
     pending = browsing.search.like
     browsing.window.session.go_to_round(1)
-    browsing.quit()
-    assert history(collection) == [pending]
+    browsing.restart()
+    browsing.click("Go to the latest round")
+    assert (browsing.search.like, history(collection)) == (pending, [])
 
 
 def test_an_idle_window_overwrites_nothing(browsing, second, collection):

@@ -112,7 +112,7 @@ def test_an_earlier_round_offers_the_way_back_even_after_a_restart(user):
     user.click_tile(0, "like")
     user.press("Return")
     open_tab(user, "Evaluate")
-    assert user.panel.legend.text() == "▲▼ places moved     ✓ is “red”, ✗ is not"
+    assert "among the unmarked photos\n✓ is “red”, ✗ is not" in user.panel.legend.text()
     assert "latest round" not in user.text(user.window.photo_area)
     user.click("←")
     user.restart()
