@@ -37,11 +37,12 @@ def built_file(name: str, file: str) -> Path:
 
 
 def session(name: str, file: str) -> Any:
-    return _session(name, built_file(name, file))
+    return _session(name, models.model_folder(name) / file)
 
 
 @cache
 def _session(name: str, path: Path) -> Any:
+    built_file(name, path.name)
     try:
         return open_session(path)
     except Exception:  # ONNX Runtime's errors share no base class, and do not prove damage

@@ -8,6 +8,7 @@ from systems import peer
 
 from morelike.core import Collection, MorelikeError
 from morelike.core.evaluation.measures import holm, kappa
+from morelike.core.evaluation.setups import Setup
 from morelike.core.evaluation.studies import Studies
 from morelike.core.evaluation.study_files import add_trec_run, read_study, take_study, write_study
 from morelike.core.evaluation.study_reports import agreement_table, export_study, pair_table
@@ -43,6 +44,14 @@ def send(sender, receiver, file, assessor=""):
     write_study(sender, "Tints", file)
     take_study(receiver, read_study(receiver, file), assessor)
     return Studies(receiver).load("Tints")
+
+
+def test_the_queries_needed_grow_with_the_tests(homes):
+    # Six queries give 2 / 64 at best. Three tests triple that, so they need 3 * 2 / 128.
+    ours, _ = homes
+    assert "at least 6 queries" in pair_table(judge(ours)).notes[0]
+    Studies(ours).add_method("Tints", Setup("prasad"))
+    assert "at least 7 queries" in pair_table(judge(ours)).notes[0]
 
 
 def test_kappa_and_holm_by_hand():
