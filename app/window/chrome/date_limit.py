@@ -40,9 +40,8 @@ class DateLimit(QWidget):
         self.on.setChecked(value is not None)
         self.field.setEnabled(value is not None)
         self._choose.setEnabled(value is not None)
-        self.calendar.setSelectedDate(
-            QDate(value.year, value.month, value.day) if value else otherwise
-        )
+        day = QDate(value.year, value.month, value.day) if value else otherwise
+        self.calendar.setSelectedDate(day)
         if not self.field.isModified():
             self._show_day()
 

@@ -7,28 +7,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QDate, QPoint, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QFrame,
-    QGridLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QGridLayout, QWidget
 
 from ....core import Collection, Filter, MorelikeError
 from ..state.session import Session
 from ..support.tasks import Tasks
 from ..widgets import dialogs
-from ..widgets.controls import (
-    STRETCH,
-    button,
-    caption,
-    clear,
-    column,
-    label,
-    row,
-    shortened,
-)
+from ..widgets.controls import STRETCH, button, caption, clear, column, label, row, shortened
 from .date_limit import DateLimit
 
 SHAPES = {None: "Any", "landscape": "Landscape", "portrait": "Portrait", "square": "Square"}

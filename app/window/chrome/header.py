@@ -66,26 +66,17 @@ class GridHeader(QFrame):
         texts = column(STRETCH, self.title, self.summary, STRETCH, margins=(0, 4, 0, 4), spacing=0)
         layout = row(
             *(self._back, self.thing, texts, self._refresh, self._latest, self._rest),
-            *(
-                self._show_liked,
-                self._find_more,
-                self._keep,
-                self._whole,
-                self._spares,
-                self._take_out,
-            ),
-            *(self._trash, self._selected, self._others, self._shuffle),
+            *(self._show_liked, self._find_more, self._keep, self._whole, self._spares),
+            *(self._take_out, self._trash, self._selected, self._others, self._shuffle),
             margins=(14, 0, 12, 0),
         )
         layout.setStretchFactor(texts, 1)
         self.setLayout(layout)
         self.setMinimumHeight(58)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        for signal in (
-            current.changed,
-            *(actions[n].enabledChanged for n in ("copy_all", "latest_round")),
-        ):
-            signal.connect(lambda *_: self.present())
+        current.changed.connect(self.present)
+        for name in ("copy_all", "latest_round"):
+            actions[name].enabledChanged.connect(lambda _: self.present())
         self.present()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -28,9 +28,8 @@ _ONE_THREAD = dict.fromkeys(
 )
 # Otherwise glibc hands each photo's buffers back to the system, and faults them in for the next.
 _KEEP_BUFFERS = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_": str(16 << 20)}
-_HUGE_PAGES = {
-    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"
-}  # a network reads all its weights each time
+# A network reads all its weights for each photo, and small pages cost it 2%.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 @dataclass(frozen=True)

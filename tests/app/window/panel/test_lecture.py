@@ -122,3 +122,7 @@ def test_the_lecture(prepared, user):
     assert share(page(user, "subject"), "lawn") > 0.8
     assert share(page(user, "treatment"), "cold") < 0.5
     assert session.results.explanation.reading == "whole"
+
+    cold_lawns = session.collection.roots[0].glob("lawn/cold *")
+    after_all = [hit.path for hit in session.collection.search(sorted(cold_lawns))[:20]]
+    assert all(path.name.startswith("cold") and path.parent.name != "lawn" for path in after_all)
