@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4
+# Idle BLAS threads would spin, and take time from the other test process.
+PYTEST := OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 .PHONY: run demo test test-all lint qt
 
