@@ -80,9 +80,8 @@ def _scan_blocks(
         for name, (run, stored) in columns.sets.items()
     ]
     # Each probe's sum for the collection's mean, less what the scan's rounding loses.
-    centres = np.rint(weights @ columns.mean_codes / 2**SCAN_SHIFT - len(columns) / 8).astype(
-        np.int16
-    )
+    mean_sums = weights @ columns.mean_codes / 2**SCAN_SHIFT
+    centres = np.rint(mean_sums - len(columns) / 8).astype(np.int16)
     scores = np.empty((len(blocks), BLOCK_ROWS), np.float32)
 
     def score_blocks(first: int) -> None:

@@ -42,7 +42,7 @@ def session(name: str, file: str) -> Any:
 
 @cache
 def _session(name: str, path: Path) -> Any:
-    built_file(name, path.name)
+    built_file(name, path.name)  # builds a missing model, or says that it cannot
     try:
         return open_session(path)
     except Exception:  # ONNX Runtime's errors share no base class, and do not prove damage

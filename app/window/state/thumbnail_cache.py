@@ -146,7 +146,7 @@ def _stored_jpegs(collection: Collection | None, photos: list[Photo]) -> list[by
 
 def _from_thumbnail(jpeg: bytes, size: int) -> QImage:
     with suppress(OSError):
-        image = open_thumbnail(jpeg).convert("RGB")
+        image = open_thumbnail(jpeg)
         return to_qimage(resized(image, scaled(image.size, min(size / max(image.size), 1))))
     return QImage()
 
